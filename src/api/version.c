@@ -1,0 +1,5 @@
+#include "lanewise.h"
+
+const char *lw_version(void) {
+    return LW_VERSION;
+}

@@ -1,0 +1,31 @@
+#include "base/file.h"
+
+#include <errno.h>
+
+#include "base/bytes.h"
+
+enum { PIECE = 64 * 1024 };
+
+int lw_read_stream(FILE *stream, size_t limit, lw_bytes *out) {
+    size_t start = out->size;
+    for (;;) {
+        lw_bytes_reserve(out, PIECE);
+        size_t got = fread(out->data + out->size, 1, PIECE, stream);
+        int error = ferror(stream) ? errno : 0;
+        out->size += got;
+        lw_bytes_reserve(out, 0);
+        if (out->size - start > limit)
+            return EFBIG;
+        if (got < PIECE || error)
+            return error;
+    }
+}
+
+int lw_read_file(const char *path, size_t limit, lw_bytes *out) {
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return errno;
+    int error = lw_read_stream(stream, limit, out);
+    fclose(stream);
+    return error;
+}
