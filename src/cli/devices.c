@@ -1,0 +1,12 @@
+#include "cli/cli.h"
+
+lw_status cli_devices(char *const *words, lw_report *report) {
+    cli_syntax syntax = {.command = "devices", .summary = "Lists what can run kernels here."};
+    lw_status status = cli_parse(&syntax, words, report, NULL);
+    if (status != LW_OK)
+        return status;
+    puts("emu:0  the emulator, on this machine's processors");
+    puts("\nThis version cannot reach a card through drm, kfd, vulkan or cuda.\n"
+         "Nothing in it has been run on a real GPU.");
+    return LW_OK;
+}

@@ -1,0 +1,69 @@
+#include "cli/input.h"
+
+#include "base/file.h"
+#include "base/report.h"
+
+/* Large enough for a host library full of kernels, and an end to reading /dev/zero. */
+#define LARGEST_INPUT ((size_t)2 << 30)
+
+lw_status cli_read_input(const char *path, lw_report *report, cli_input *input) {
+    bool from_stdin = strcmp(path, "-") == 0;
+    *input = (cli_input){.name = from_stdin ? "<stdin>" : path};
+    int error = from_stdin ? lw_read_stream(stdin, LARGEST_INPUT, &input->bytes)
+                           : lw_read_file(path, LARGEST_INPUT, &input->bytes);
+    if (error)
+        return lw_report_fail(report, LW_USAGE_ERROR, NULL, "cannot read `%s`: %s", input->name,
+                              strerror(error));
+    return LW_OK;
+}
+
+static const char *add_definition(void *field, const char *text) {
+    cli_source_settings *settings = field;
+    lw_span rest = lw_span_of(text);
+    lw_span name = lw_scan_name(&rest);
+    uint64_t value = 0;
+    if (lw_span_empty(name) || !lw_scan_char(&rest, '=') ||
+        !cli_parse_integer(lw_span_trim(rest), &value))
+        return "a name and a whole number, such as TILE=16";
+    char *copy = lw_allocate(lw_span_length(name) + 1, 1);
+    memcpy(copy, name.start, lw_span_length(name));
+    LW_PUSH(settings->definitions, (lw_definition){copy, (int64_t)value});
+    return NULL;
+}
+
+const cli_option cli_target_options[] = {
+    {"--target", NULL, "T", cli_set_text, offsetof(cli_source_settings, target),
+     "the GPU, such as gfx1100; overrides the file's"},
+    {"--wave64", NULL, NULL, cli_set_flag, offsetof(cli_source_settings, wave64),
+     "waves of 64 lanes, not 32"},
+    {0},
+};
+
+const cli_option cli_source_options[] = {
+    {"-I", NULL, "DIR", cli_add_text, offsetof(cli_source_settings, include_directories),
+     "look for included files here too"},
+    {"--defsym", NULL, "NAME=VALUE", add_definition, 0, "define a symbol"},
+    {0},
+};
+
+lw_assemble_options cli_assemble_options(const cli_source_settings *settings) {
+    return (lw_assemble_options){
+        .target = settings->target,
+        .wave64 = settings->wave64,
+        .include_directories = settings->include_directories.items,
+        .include_directory_count = settings->include_directories.count,
+        .definitions = settings->definitions.items,
+        .definition_count = settings->definitions.count,
+    };
+}
+
+lw_load_options cli_load_options(const cli_source_settings *settings, bool raw) {
+    return (lw_load_options){.target = settings->target, .wave64 = settings->wave64, .raw = raw};
+}
+
+void cli_source_settings_free(cli_source_settings *settings) {
+    for (size_t i = 0; i < settings->definitions.count; i++)
+        free((void *)settings->definitions.items[i].name);
+    LW_LIST_FREE(settings->definitions);
+    LW_LIST_FREE(settings->include_directories);
+}

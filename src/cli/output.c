@@ -1,0 +1,147 @@
+#include "cli/output.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/bytes.h"
+#include "base/span.h"
+
+static lw_status cannot_write(lw_report *report, const char *path, int error) {
+    if (strcmp(path, "-") == 0)
+        return lw_report_fail(report, LW_USAGE_ERROR, NULL, "cannot write to standard output: %s",
+                              strerror(error));
+    return lw_report_fail(report, LW_USAGE_ERROR, NULL, "cannot write `%s`: %s", path,
+                          strerror(error));
+}
+
+/* These name a descriptor. Even when that is a regular file, renaming over it would be wrong. */
+static bool names_descriptor(const char *path) {
+    lw_span text = lw_span_of(path);
+    return lw_span_is(text, "/dev/stderr") || lw_span_starts_with(text, "/dev/fd/") ||
+           lw_span_starts_with(text, "/proc/self/fd/");
+}
+
+static mode_t mode_of_new_file(void) {
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+/* Follows symbolic links, so that the link stays and its file changes. */
+static FILE *open_temporary(cli_output *output, mode_t mode) {
+    char *resolved = realpath(output->path, NULL);
+    output->destination = resolved ? resolved : strdup(output->path);
+    if (!output->destination)
+        return NULL;
+    const char *slash = strrchr(output->destination, '/');
+    lw_bytes name = {0};
+    lw_bytes_append(&name, output->destination,
+                    slash ? (size_t)(slash + 1 - output->destination) : 0);
+    lw_bytes_puts(&name, ".lanewise-XXXXXX");
+    output->temporary = (char *)name.data;
+    int descriptor = mkstemp(output->temporary);
+    if (descriptor < 0)
+        return NULL;
+    fchmod(descriptor, mode);
+    return fdopen(descriptor, "wb");
+}
+
+static FILE *open_stream(cli_output *output) {
+    const char *path = output->path;
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+        return stdout;
+    if (names_descriptor(path))
+        return fopen(path, "ab");
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return errno == ENOENT ? open_temporary(output, mode_of_new_file()) : NULL;
+    if (!S_ISREG(status.st_mode))
+        return fopen(path, "wb");
+    return access(path, W_OK) == 0 ? open_temporary(output, status.st_mode & 0777) : NULL;
+}
+
+static void free_names(cli_output *output) {
+    free(output->destination);
+    free(output->temporary);
+    output->destination = output->temporary = NULL;
+}
+
+lw_status cli_output_open(const char *path, lw_report *report, cli_output *output) {
+    *output = (cli_output){.path = path};
+    output->stream = open_stream(output);
+    if (output->stream)
+        return LW_OK;
+    cannot_write(report, path, errno);
+    free_names(output);
+    return LW_USAGE_ERROR;
+}
+
+void cli_output_write(cli_output *output, const void *data, size_t size) {
+    if (size && !output->error && fwrite(data, 1, size, output->stream) != size)
+        output->error = errno;
+}
+
+lw_status cli_output_close(cli_output *output, lw_status status, lw_report *report) {
+    int error = output->error;
+    bool is_stdout = output->stream == stdout;
+    if ((is_stdout ? fflush(stdout) : fclose(output->stream)) != 0 && !error)
+        error = errno;
+    if (is_stdout)
+        clearerr(stdout);
+    if (output->temporary) {
+        if (status == LW_OK && !error && rename(output->temporary, output->destination) != 0)
+            error = errno;
+        if (status != LW_OK || error)
+            unlink(output->temporary);
+    }
+    free_names(output);
+    return status == LW_OK && error ? cannot_write(report, output->path, error) : status;
+}
+
+lw_status cli_write_file(const char *path, const void *data, size_t size, lw_report *report) {
+    cli_output output;
+    lw_status status = cli_output_open(path, report, &output);
+    if (status != LW_OK)
+        return status;
+    cli_output_write(&output, data, size);
+    return cli_output_close(&output, LW_OK, report);
+}
+
+void cli_fix(lw_report *report, const char *format, ...) {
+    lw_bytes text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    lw_bytes_vprintf(&text, format, arguments);
+    va_end(arguments);
+    lw_report_fix(report, lw_report_last(report), "%s", lw_bytes_text(&text));
+    lw_bytes_free(&text);
+}
+
+bool cli_use_colour(FILE *stream) {
+    const char *refusal = getenv("NO_COLOR");
+    if (refusal && *refusal)
+        return false;
+    const char *terminal = getenv("TERM");
+    return isatty(fileno(stream)) && terminal && strcmp(terminal, "dumb") != 0;
+}
+
+void cli_print_report(lw_report *report) {
+    bool colour = lw_report_count(report) && cli_use_colour(stderr);
+    lw_bytes text = {0};
+    for (size_t i = 0; i < lw_report_count(report); i++)
+        lw_finding_format(lw_report_finding(report, i), colour, &text);
+    fputs(lw_bytes_text(&text), stderr);
+    lw_bytes_free(&text);
+    lw_report_clear(report);
+}
+
+lw_status cli_finish(lw_status status, lw_report *report) {
+    int error = fflush(stdout) != 0 ? errno : ferror(stdout) ? EIO : 0;
+    if (error) {
+        cannot_write(report, "-", error);
+        status = status == LW_OK ? LW_USAGE_ERROR : status;
+    }
+    cli_print_report(report);
+    return status;
+}
