@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/float_format.h"
 #include "base/memory.h"
 
 enum { LW_MAX_LANES = 64 };
@@ -64,6 +65,13 @@ static inline bool lw_is_float(lw_ir_type type) {
 
 static inline unsigned lw_type_words(lw_ir_type type) {
     return type == LW_U64 || type == LW_I64 || type == LW_F64 ? 2 : 1;
+}
+
+static inline lw_float_format lw_type_format(lw_ir_type type) {
+    return type == LW_F16    ? LW_FORMAT_F16
+           : type == LW_BF16 ? LW_FORMAT_BF16
+           : type == LW_F32  ? LW_FORMAT_F32
+                             : LW_FORMAT_F64;
 }
 
 /* A float operation's mode: one rounding, and any of the flags. Zero is IEEE's default. */
