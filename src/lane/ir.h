@@ -45,6 +45,11 @@ typedef struct lw_value {
     uint64_t constant;
 } lw_value;
 
+static inline bool lw_overlap(lw_value a, lw_value b) {
+    return a.kind >= LW_SCALAR && a.kind == b.kind && a.slot < b.slot + b.words &&
+           b.slot < a.slot + a.words;
+}
+
 /* How an operation reads its operands. A 16-bit float lies in the low half of a word: operations
  * ignore the high half, and leave zeros there. */
 typedef enum lw_ir_type {
