@@ -1,11 +1,12 @@
 # Each AREA/NAME_test.c is one program, built as AREA_NAME_test. The other C files in its folder
 # and in support/ are linked in. A folder with more to say has a rules.cmake.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC lanewise_static PkgConfig::CMOCKA)
+target_link_libraries(test_support PUBLIC lanewise_static PkgConfig::CMOCKA PkgConfig::OPENCL)
 target_compile_definitions(test_support PUBLIC
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
