@@ -33,6 +33,14 @@ typedef struct lw_queue {
     bool in_order;
 } lw_queue;
 
+/* An instruction, or some forms of one, and why it does not run; NULL if it does. */
+typedef struct lw_coverage {
+    const char *name, *refusal;
+    bool in_part;
+} lw_coverage;
+
+typedef LW_LIST(lw_coverage) lw_coverage_list;
+
 typedef struct lw_isa_meaning {
     uint32_t max_threads, max_shared_bytes, max_private_bytes;
 
@@ -48,6 +56,10 @@ typedef struct lw_isa_meaning {
 
     /* Appends the name that source gives to these slots. */
     void (*name_slots)(lw_target target, lw_value slots, lw_bytes *out);
+
+    /* Appends every instruction of the target, then the forms that are refused of those that run.
+     */
+    void (*cover)(lw_target target, lw_coverage_list *out);
 
     const lw_counter *counters;
     size_t counter_count;

@@ -54,10 +54,11 @@ typedef struct lw_amd_rule {
 } lw_amd_rule;
 
 /* Each table ends with a row of zeros, and is listed in rules.c. */
-/* compare.c serves every v_cmp but the class tests; bytes.c serves the integer dot products. */
 extern const lw_amd_rule lw_amd_scalar_rules[], lw_amd_control_rules[], lw_amd_state_rules[],
     lw_amd_integer_rules[], lw_amd_byte_rules[], lw_amd_compare_rules[], lw_amd_lane_rules[],
-    lw_amd_memory_rules[], lw_amd_atomic_rules[], lw_amd_format_rules[];
+    lw_amd_memory_rules[], lw_amd_atomic_rules[], lw_amd_format_rules[], lw_amd_float_rules[],
+    lw_amd_float_convert_rules[], lw_amd_float_order_rules[], lw_amd_float_divide_rules[],
+    lw_amd_float_matrix_rules[];
 extern const lw_amd_rule lw_amd_float_rules[], lw_amd_float_order_rules[],
     lw_amd_float_convert_rules[], lw_amd_float_divide_rules[], lw_amd_float_matrix_rules[];
 
@@ -67,6 +68,8 @@ extern const lw_amd_rule lw_amd_float_rules[], lw_amd_float_order_rules[],
 lw_value lw_amd_source(lw_amd_lifter *l, unsigned index);
 /* The same, as though the operand had this type; for v_fma_mix. */
 lw_value lw_amd_source_as(lw_amd_lifter *l, unsigned index, lw_amd_type type);
+/* Applies that source's DPP, abs and neg to a value from elsewhere. */
+lw_value lw_amd_modify_source(lw_amd_lifter *l, unsigned index, lw_value value);
 /* One element of a packed source, after DPP, op_sel and neg; for dot products. */
 lw_value lw_amd_element(lw_amd_lifter *l, unsigned index, bool high);
 /* A source that is cut to the name's last type, then extended by it. */

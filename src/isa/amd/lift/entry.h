@@ -1,0 +1,10 @@
+/* The state that a launch gives each wave; see lw_isa_meaning. */
+#ifndef LW_ISA_AMD_LIFT_ENTRY_H
+#define LW_ISA_AMD_LIFT_ENTRY_H
+
+#include "isa/meaning.h"
+
+void lw_amd_describe(const lw_dispatch *dispatch, uint8_t packet[LW_PACKET_BYTES]);
+void lw_amd_lift_entry(lw_builder *ir, const lw_dispatch *dispatch);
+
+#endif
