@@ -37,6 +37,7 @@ void lw_program_destroy(lw_program *program) {
     LW_LIST_FREE(program->sources);
     lw_map_free(&program->symbol_names);
     lw_bytes_free(&program->metadata_text);
+    lw_bytes_free(&program->linked_file);
     lw_arena_free(&program->arena);
     free(program);
 }
@@ -75,6 +76,35 @@ uint32_t lw_program_find_section(const lw_program *program, const char *name) {
 uint32_t lw_program_find_symbol(const lw_program *program, lw_span name) {
     const size_t *index = lw_map_find(&program->symbol_names, name);
     return index ? (uint32_t)*index : LW_UNDEFINED;
+}
+
+uint32_t lw_program_section_symbol(lw_program *program, uint32_t section) {
+    for (size_t i = program->symbols.count; i-- > 0;) {
+        const lw_symbol *symbol = &program->symbols.items[i];
+        if (symbol->kind == LW_SYMBOL_SECTION && symbol->section == section && !symbol->offset)
+            return (uint32_t)i;
+    }
+    return lw_program_add_symbol(program,
+                                 &(lw_symbol){.name = program->sections.items[section].name,
+                                              .section = section,
+                                              .kind = LW_SYMBOL_SECTION});
+}
+
+uint32_t lw_program_section_near(const lw_program *program, uint64_t address) {
+    uint32_t nearest = LW_UNDEFINED;
+    uint64_t least = UINT64_MAX;
+    for (uint32_t i = 0; i < program->sections.count && least; i++) {
+        const lw_section *section = &program->sections.items[i];
+        uint64_t start = section->address, end = start + lw_section_size(section);
+        uint64_t distance = address < start ? start - address : 0;
+        if (address >= end)
+            distance = address - end + 1;
+        if ((section->flags & LW_SECTION_LOADED) && distance < least) {
+            nearest = i;
+            least = distance;
+        }
+    }
+    return nearest;
 }
 
 const char *lw_program_target(const lw_program *program) {

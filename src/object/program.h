@@ -161,6 +161,9 @@ struct lw_program {
 
     bool linked;
     uint64_t image_size;
+    /* The file, if it came linked. Distances between its sections are in the code, so none moves.
+     */
+    lw_bytes linked_file;
 };
 
 lw_program *lw_program_create(const char *name);
@@ -174,6 +177,13 @@ uint32_t lw_program_add_source(lw_program *program, const char *name);
 /* An index, or LW_UNDEFINED. */
 uint32_t lw_program_find_section(const lw_program *program, const char *name);
 uint32_t lw_program_find_symbol(const lw_program *program, lw_span name);
+
+/* The symbol that stands for the section's start, which is added if there is none. */
+uint32_t lw_program_section_symbol(lw_program *program, uint32_t section);
+
+/* The loaded section that holds an address of a linked program, or else the nearest one.
+ * LW_UNDEFINED if none is loaded. */
+uint32_t lw_program_section_near(const lw_program *program, uint64_t address);
 
 static inline uint64_t lw_section_size(const lw_section *section) {
     return section->type == LW_SECTION_ZEROS ? section->zero_size : section->bytes.size;

@@ -1,0 +1,64 @@
+#include "object/hsa_elf.h"
+
+#include <elf.h>
+
+enum { CHIP_MASK = 0xff, GENERIC_VERSION_1 = 1 << 24 };
+
+static const char *const chip_names[CHIP_MASK + 1] = {
+    [0x20] = "gfx600",          [0x21] = "gfx601",        [0x22] = "gfx700",
+    [0x23] = "gfx701",          [0x24] = "gfx702",        [0x25] = "gfx703",
+    [0x26] = "gfx704",          [0x28] = "gfx801",        [0x29] = "gfx802",
+    [0x2a] = "gfx803",          [0x2b] = "gfx810",        [0x2c] = "gfx900",
+    [0x2d] = "gfx902",          [0x2e] = "gfx904",        [0x2f] = "gfx906",
+    [0x30] = "gfx908",          [0x31] = "gfx909",        [0x32] = "gfx90c",
+    [0x33] = "gfx1010",         [0x34] = "gfx1011",       [0x35] = "gfx1012",
+    [0x36] = "gfx1030",         [0x37] = "gfx1031",       [0x38] = "gfx1032",
+    [0x39] = "gfx1033",         [0x3a] = "gfx602",        [0x3b] = "gfx705",
+    [0x3c] = "gfx805",          [0x3d] = "gfx1035",       [0x3e] = "gfx1034",
+    [0x3f] = "gfx90a",          [0x40] = "gfx940",        [0x41] = "gfx1100",
+    [0x42] = "gfx1013",         [0x43] = "gfx1150",       [0x44] = "gfx1103",
+    [0x45] = "gfx1036",         [0x46] = "gfx1101",       [0x47] = "gfx1102",
+    [0x48] = "gfx1200",         [0x49] = "gfx1250",       [0x4a] = "gfx1151",
+    [0x4b] = "gfx941",          [0x4c] = "gfx942",        [0x4e] = "gfx1201",
+    [0x4f] = "gfx950",          [0x51] = "gfx9-generic",  [0x52] = "gfx10-1-generic",
+    [0x53] = "gfx10-3-generic", [0x54] = "gfx11-generic", [0x55] = "gfx1152",
+    [0x58] = "gfx1153",         [0x59] = "gfx12-generic", [0x5a] = "gfx1251",
+    [0x5f] = "gfx9-4-generic",
+};
+
+static const uint32_t relocation_types[] = {
+    [LW_ABS32_LO] = 1,     [LW_ABS32_HI] = 2,  [LW_ABS64] = 3,     [LW_REL32] = 4,
+    [LW_REL64] = 5,        [LW_ABS32] = 6,     [LW_GOT_REL32] = 7, [LW_GOT_REL32_LO] = 8,
+    [LW_GOT_REL32_HI] = 9, [LW_REL32_LO] = 10, [LW_REL32_HI] = 11, [LW_REL16] = 14,
+};
+
+const char *lw_hsa_chip_name(const void *bytes, size_t size, lw_arena *arena) {
+    Elf64_Ehdr header;
+    if (size < sizeof header)
+        return NULL;
+    memcpy(&header, bytes, sizeof header);
+    if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_machine != LW_HSA_MACHINE ||
+        header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB)
+        return NULL;
+    uint32_t number = header.e_flags & CHIP_MASK;
+    return chip_names[number] ? chip_names[number]
+                              : lw_arena_printf(arena, "AMD chip number %#x", number);
+}
+
+uint32_t lw_hsa_elf_flags(const lw_chip *chip) {
+    return chip->elf_flags | (strstr(chip->name, "-generic") ? GENERIC_VERSION_1 : 0);
+}
+
+uint32_t lw_hsa_relocation_type(lw_relocation_kind kind) {
+    return relocation_types[kind];
+}
+
+bool lw_hsa_relocation_kind(uint32_t type, lw_relocation_kind *kind) {
+    for (size_t i = 0; i < LW_COUNT(relocation_types); i++) {
+        if (relocation_types[i] == type) {
+            *kind = (lw_relocation_kind)i;
+            return true;
+        }
+    }
+    return false;
+}
