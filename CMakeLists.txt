@@ -16,7 +16,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Contraction would fuse a multiply and an add on some hosts only, and change results.
-add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffp-contract=off)
+# Nothing reads errno or the float flags after arithmetic, and keeping them bars vector code.
+add_compile_options(-fno-math-errno -fno-trapping-math)
 add_compile_definitions(_GNU_SOURCE)
 if(LW_WERROR)
   add_compile_options(-Werror)
