@@ -17,17 +17,20 @@ lw_status cli_read_input(const char *path, lw_report *report, cli_input *input) 
     return LW_OK;
 }
 
+void cli_define(cli_source_settings *settings, lw_span name, int64_t value) {
+    char *copy = lw_allocate(lw_span_length(name) + 1, 1);
+    memcpy(copy, name.start, lw_span_length(name));
+    LW_PUSH(settings->definitions, (lw_definition){copy, value});
+}
+
 static const char *add_definition(void *field, const char *text) {
-    cli_source_settings *settings = field;
     lw_span rest = lw_span_of(text);
     lw_span name = lw_scan_name(&rest);
     uint64_t value = 0;
     if (lw_span_empty(name) || !lw_scan_char(&rest, '=') ||
         !cli_parse_integer(lw_span_trim(rest), &value))
         return "a name and a whole number, such as TILE=16";
-    char *copy = lw_allocate(lw_span_length(name) + 1, 1);
-    memcpy(copy, name.start, lw_span_length(name));
-    LW_PUSH(settings->definitions, (lw_definition){copy, (int64_t)value});
+    cli_define(field, name, (int64_t)value);
     return NULL;
 }
 

@@ -24,6 +24,8 @@ typedef struct cli_source_settings {
 extern const cli_option cli_target_options[]; /* --target, --wave64 */
 extern const cli_option cli_source_options[]; /* -I, --defsym */
 
+void cli_define(cli_source_settings *settings, lw_span name, int64_t value);
+
 /* These point into the settings. */
 lw_assemble_options cli_assemble_options(const cli_source_settings *settings);
 lw_load_options cli_load_options(const cli_source_settings *settings, bool raw);

@@ -1,14 +1,38 @@
 #include "cli/output.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/bytes.h"
 #include "base/span.h"
 
+/* The temporary file being written, for a signal to remove. */
+static const char *volatile unfinished;
+
+bool cli_names_stdout(const char *path) {
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
+static void remove_unfinished(int signal_number) {
+    const char *path = unfinished;
+    if (path)
+        unlink(path);
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+static void remove_on_signals(const char *path) {
+    static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
+    unfinished = path;
+    for (size_t i = 0; i < LW_COUNT(endings); i++)
+        if (signal(endings[i], remove_unfinished) == SIG_IGN)
+            signal(endings[i], SIG_IGN);
+}
+
 static lw_status cannot_write(lw_report *report, const char *path, int error) {
-    if (strcmp(path, "-") == 0)
+    if (cli_names_stdout(path))
         return lw_report_fail(report, LW_USAGE_ERROR, NULL, "cannot write to standard output: %s",
                               strerror(error));
     return lw_report_fail(report, LW_USAGE_ERROR, NULL, "cannot write `%s`: %s", path,
@@ -43,13 +67,14 @@ static FILE *open_temporary(cli_output *output, mode_t mode) {
     int descriptor = mkstemp(output->temporary);
     if (descriptor < 0)
         return NULL;
+    remove_on_signals(output->temporary);
     fchmod(descriptor, mode);
     return fdopen(descriptor, "wb");
 }
 
 static FILE *open_stream(cli_output *output) {
     const char *path = output->path;
-    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+    if (cli_names_stdout(path))
         return stdout;
     if (names_descriptor(path))
         return fopen(path, "ab");
@@ -62,6 +87,7 @@ static FILE *open_stream(cli_output *output) {
 }
 
 static void free_names(cli_output *output) {
+    unfinished = NULL;
     free(output->destination);
     free(output->temporary);
     output->destination = output->temporary = NULL;
@@ -99,6 +125,19 @@ lw_status cli_output_close(cli_output *output, lw_status status, lw_report *repo
     return status == LW_OK && error ? cannot_write(report, output->path, error) : status;
 }
 
+lw_status cli_check_output(const char *path, lw_report *report) {
+    struct stat status;
+    if (cli_names_stdout(path) || names_descriptor(path))
+        return LW_OK;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return S_ISDIR(status.st_mode) ? cannot_write(report, path, EISDIR) : LW_OK;
+    cli_output output;
+    if (cli_output_open(path, report, &output) != LW_OK)
+        return LW_USAGE_ERROR;
+    cli_output_close(&output, LW_INTERRUPTED, report);
+    return LW_OK;
+}
+
 lw_status cli_write_file(const char *path, const void *data, size_t size, lw_report *report) {
     cli_output output;
     lw_status status = cli_output_open(path, report, &output);
@@ -118,12 +157,14 @@ void cli_fix(lw_report *report, const char *format, ...) {
     lw_bytes_free(&text);
 }
 
-bool cli_use_colour(FILE *stream) {
-    const char *refusal = getenv("NO_COLOR");
-    if (refusal && *refusal)
-        return false;
+bool cli_is_terminal(FILE *stream) {
     const char *terminal = getenv("TERM");
     return isatty(fileno(stream)) && terminal && strcmp(terminal, "dumb") != 0;
+}
+
+bool cli_use_colour(FILE *stream) {
+    const char *refusal = getenv("NO_COLOR");
+    return !(refusal && *refusal) && cli_is_terminal(stream);
 }
 
 void cli_print_report(lw_report *report) {

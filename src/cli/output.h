@@ -20,13 +20,19 @@ void cli_output_write(cli_output *output, const void *data, size_t size);
 /* Keeps the file if `status` is LW_OK and every write worked. Returns the status to go on with. */
 lw_status cli_output_close(cli_output *output, lw_status status, lw_report *report);
 
-/* All three steps. */
+/* Finds early, without touching the file, the usual reasons why it could not be written. */
+lw_status cli_check_output(const char *path, lw_report *report);
+bool cli_names_stdout(const char *path);
+
+/* Opens, writes and closes. */
 lw_status cli_write_file(const char *path, const void *data, size_t size, lw_report *report);
 
 /* Says what to change about the report's last finding. */
 LW_PRINTF(2) void cli_fix(lw_report *report, const char *format, ...);
 
-/* True on a terminal, unless NO_COLOR is set or TERM is dumb. */
+/* Whether the stream takes escape sequences. */
+bool cli_is_terminal(FILE *stream);
+/* True on a terminal, unless NO_COLOR is set. */
 bool cli_use_colour(FILE *stream);
 /* Prints the findings on standard error, and clears them. */
 void cli_print_report(lw_report *report);
