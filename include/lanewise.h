@@ -244,7 +244,7 @@ typedef struct lw_progress {
     uint64_t steps; /* wave instructions so far */
 } lw_progress;
 
-#define LW_DEFAULT_MAX_STEPS 1000000000ULL
+#define LW_DEFAULT_MAX_STEPS 250000000ULL
 
 typedef struct lw_launch {
     lw_program *program;

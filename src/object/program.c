@@ -39,6 +39,7 @@ void lw_program_destroy(lw_program *program) {
     lw_bytes_free(&program->metadata_text);
     lw_bytes_free(&program->linked_file);
     lw_arena_free(&program->arena);
+    free(program->image);
     free(program);
 }
 

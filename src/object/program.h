@@ -164,6 +164,7 @@ struct lw_program {
     /* The file, if it came linked. Distances between its sections are in the code, so none moves.
      */
     lw_bytes linked_file;
+    uint8_t *image; /* as the emulator loaded it; variables keep their values between launches */
 };
 
 lw_program *lw_program_create(const char *name);

@@ -1,0 +1,35 @@
+/* One way to reach a GPU. The emulator is one too. */
+#ifndef LW_DEVICE_DEVICE_H
+#define LW_DEVICE_DEVICE_H
+
+#include "emu/machine.h"
+
+struct lw_buffer {
+    lw_device *device;
+    lw_region region;
+    bool imported;
+};
+
+typedef struct lw_device_kind {
+    const char *name;
+    /* Sets the region's address, and its host memory unless it is imported. */
+    lw_status (*allocate)(lw_buffer *buffer, lw_report *report);
+    void (*release)(lw_buffer *buffer);
+    lw_status (*launch)(lw_device *device, const lw_grid *grid, const lw_launch *launch,
+                        lw_report *report, lw_progress *totals);
+} lw_device_kind;
+
+struct lw_device {
+    const lw_device_kind *kind;
+    lw_memory memory; /* its buffers' regions */
+    LW_LIST(lw_buffer *) buffers;
+};
+
+extern const lw_device_kind lw_emulator_device;
+
+/* Checks the launch's shape and lays out its arguments. Free `grid->arguments` afterwards, whatever
+ * the status. */
+lw_status lw_plan_grid(const lw_device *device, const lw_launch *launch, lw_report *report,
+                       lw_grid *grid);
+
+#endif

@@ -1,0 +1,16 @@
+/* Memory accesses, lane by lane. Every access that a vector step declines comes here, so this is
+ * also where faults are found. */
+#ifndef LW_EMU_ACCESS_H
+#define LW_EMU_ACCESS_H
+
+#include "emu/worker.h"
+
+/* Does the step's operation for the active ones among `lanes`. Returns false after a fault. */
+bool lw_access_lanes(const lw_step *step, lw_wave *wave, uint64_t lanes);
+
+static inline void lw_announce_touch(lw_wave *wave, const lw_touch *touch) {
+    for (lw_observer *const *observer = wave->worker->touch_observers; *observer; observer++)
+        (*observer)->touch(*observer, wave, touch);
+}
+
+#endif
