@@ -259,6 +259,10 @@ typedef struct lw_launch {
     uint64_t max_steps;      /* for each wave; 0: LW_DEFAULT_MAX_STEPS */
     const char *vector_path; /* one of lw_vector_path's; NULL: the widest */
 
+    /* Ids of findings to keep quiet about. What stops a run cannot be allowed. */
+    const char *const *allowed;
+    size_t allowed_count;
+
     /* Called many times a second on the launching thread. Returning false stops the launch with
      * LW_INTERRUPTED, and the report then says where the waves were. */
     bool (*progress)(void *context, const lw_progress *progress);

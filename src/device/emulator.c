@@ -5,6 +5,7 @@
 
 #include "base/bits.h"
 #include "base/report.h"
+#include "check/checker.h"
 #include "device/device.h"
 
 enum { MOST_JOBS = 1024, HUGE_PAGE = 2 << 20 };
@@ -54,11 +55,13 @@ static unsigned processor_count(void) {
 
 static lw_status launch_grid(lw_device *device, const lw_grid *grid, const lw_launch *launch,
                              lw_report *report, lw_progress *totals) {
+    unsigned jobs = LW_MIN(launch->jobs ? launch->jobs : processor_count(), MOST_JOBS);
+    if (!launch->fast)
+        return lw_run_checked(&device->memory, grid, launch, jobs, report, totals);
     lw_machine *machine = NULL;
     lw_status status = lw_machine_create(&device->memory, grid, launch, report, &machine);
-    unsigned jobs = launch->jobs ? launch->jobs : processor_count();
     if (status == LW_OK)
-        status = lw_machine_run(machine, launch, LW_MIN(jobs, MOST_JOBS), report, totals);
+        status = lw_machine_run(machine, launch, jobs, report, totals);
     lw_machine_destroy(machine);
     return status;
 }

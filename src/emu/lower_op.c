@@ -326,7 +326,7 @@ void lw_lower_op(lw_lowering *lowering) {
     if (lower_special(lowering, op))
         return;
 
-    recipe how;
+    recipe how = {0};
     bool memory = lw_is_memory(op->opcode);
     bool by_lanes = op->result.kind == LW_VECTOR || !lw_is_lanewise(op->opcode);
     if (memory ? !has_vector_access(op) : !by_lanes || !choose_steps(lowering->path, op, &how)) {

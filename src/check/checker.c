@@ -1,0 +1,54 @@
+#include "check/checker.h"
+
+static lw_check *(*const makers[])(lw_checker *) = {
+    NULL,
+};
+
+lw_checker *lw_checker_create(lw_machine *machine, const lw_launch *launch, bool screening) {
+    lw_checker *checker = lw_allocate(1, sizeof *checker);
+    checker->machine = machine;
+    checker->findings =
+        lw_findings_create(machine->program, launch->allowed, launch->allowed_count);
+    checker->screening = screening;
+    pthread_mutex_init(&checker->lock, NULL);
+    for (size_t i = 0; makers[i]; i++) {
+        lw_check *check = makers[i](checker);
+        if (!check)
+            continue;
+        check->checker = checker;
+        checker->checks[checker->check_count++] = check;
+        lw_machine_observe(machine, &check->observer);
+    }
+    return checker;
+}
+
+void lw_checker_destroy(lw_checker *checker) {
+    if (!checker)
+        return;
+    for (unsigned i = 0; i < checker->check_count; i++)
+        checker->checks[i]->destroy(checker->checks[i]);
+    lw_findings_destroy(checker->findings);
+    pthread_mutex_destroy(&checker->lock);
+    free(checker);
+}
+
+lw_finding *lw_checker_find(lw_checker *checker, const lw_wave *wave, uint64_t lanes,
+                            const char *id, lw_severity severity, uint64_t address) {
+    lw_site site = {id, severity, lw_image_address(address)};
+    if (checker->screening) {
+        if (checker->suspicious)
+            return NULL;
+        pthread_mutex_lock(&checker->lock);
+        if (!lw_findings_allow(checker->findings, &site))
+            lw_checker_suspect(checker);
+        pthread_mutex_unlock(&checker->lock);
+        return NULL;
+    }
+    lw_finding *finding = lw_findings_add(checker->findings, &site);
+    if (finding) {
+        finding->has_wave = true;
+        finding->wave = lw_wave_identify(wave);
+        finding->lanes = lanes;
+    }
+    return finding;
+}

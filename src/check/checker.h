@@ -1,0 +1,60 @@
+/* Checks that watch a run.
+ *
+ * A checked launch is first screened on every thread, which only has to tell whether anything might
+ * be wrong. If so, memory is put back and the launch runs again on one thread, and the findings
+ * come from there. So they are the same for any number of jobs, and a check may screen with a
+ * cheaper and more suspicious method than the one that explains. */
+#ifndef LW_CHECK_CHECKER_H
+#define LW_CHECK_CHECKER_H
+
+#include <pthread.h>
+
+#include "check/findings.h"
+#include "emu/machine.h"
+
+typedef struct lw_checker lw_checker;
+
+/* The first member of each check's own struct. */
+typedef struct lw_check lw_check;
+struct lw_check {
+    lw_observer observer;
+    lw_checker *checker;
+    void (*destroy)(lw_check *check);
+};
+
+struct lw_checker {
+    lw_machine *machine;
+    lw_findings *findings;
+    bool screening;
+    atomic_bool suspicious;
+    pthread_mutex_t lock; /* for `findings`, while screening */
+    lw_check *checks[LW_MAX_OBSERVERS];
+    unsigned check_count;
+};
+
+/* Sets every check to watch a machine that has not yet run. */
+lw_checker *lw_checker_create(lw_machine *machine, const lw_launch *launch, bool screening);
+void lw_checker_destroy(lw_checker *checker);
+
+/* Counts a finding at a guest address, with this wave and these lanes if it is the first. Returns
+ * it only then, and never while screening, for the caller to fill in through `findings`. */
+lw_finding *lw_checker_find(lw_checker *checker, const lw_wave *wave, uint64_t lanes,
+                            const char *id, lw_severity severity, uint64_t address);
+
+/* While screening: asks for the second run. */
+static inline void lw_checker_suspect(lw_checker *checker) {
+    atomic_store_explicit(&checker->suspicious, true, memory_order_relaxed);
+}
+
+/* Findings go by addresses in the image; waves run at guest addresses. */
+static inline uint64_t lw_image_address(uint64_t guest_address) {
+    return guest_address - LW_IMAGE_ADDRESS;
+}
+
+/* Runs a launch with every check. */
+lw_status lw_run_checked(lw_memory *memory, const lw_grid *grid, const lw_launch *launch,
+                         unsigned jobs, lw_report *report, lw_progress *totals);
+
+/* The checks. Each returns NULL if it has nothing to watch in this launch. */
+
+#endif
