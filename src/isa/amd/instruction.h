@@ -169,6 +169,7 @@ typedef struct lw_amd_opcode {
 
 typedef struct lw_amd_operation {
     const lw_amd_opcode *opcode;
+    const struct lw_amd_form *form; /* the encoding; see tables.h */
     lw_amd_operand operands[LW_AMD_ROLES];
 } lw_amd_operation;
 
