@@ -179,9 +179,6 @@ static bool choose_steps(const lw_path *path, const lw_op *op, recipe *how) {
     case LW_ROUND: how->run = path->round[op->mode & LW_ROUNDING][type]; return how->run;
     default:
         how->run = path->plain[op->opcode][type];
-        /* An approximation would be rounded twice, and so differ from lw_evaluate's. */
-        if (how->as_f32 && op->opcode >= LW_SCALE)
-            return false;
         return how->run && (!floats || !(op->mode & LW_ROUNDING));
     }
 }

@@ -5,8 +5,8 @@
 #include "base/float_functions.h"
 #include "lane/ir.h"
 
-_Static_assert((int)LW_ROUND_UP == LW_UPWARD && (int)LW_ROUND_DOWN == LW_DOWNWARD &&
-                   (int)LW_ROUND_ZERO == LW_TOWARD_ZERO,
+_Static_assert(+LW_ROUND_UP == LW_UPWARD && +LW_ROUND_DOWN == LW_DOWNWARD &&
+                   +LW_ROUND_ZERO == LW_TOWARD_ZERO,
                "a mode's low bits are an lw_rounding");
 
 /* Inlined for each type, so that the format's masks are constants. */
@@ -122,11 +122,11 @@ PER_TYPE double host_result(const lw_op *op, lw_ir_type type, double x, double y
     case LW_DIV: return x / y;
     case LW_SQRT: return sqrt(x);
     case LW_ROUND: return round_to_whole(x, op->mode & LW_ROUNDING);
-    case LW_RSQRT: return isnan(x) ? x : lw_rsqrt(x, precise);
-    case LW_EXP2: return isnan(x) ? x : lw_exp2(x, precise);
-    case LW_LOG2: return isnan(x) ? x : lw_log2(x, precise);
-    case LW_SIN_TURNS: return isnan(x) ? x : lw_sin_turns(x, precise);
-    case LW_COS_TURNS: return isnan(x) ? x : lw_cos_turns(x, precise);
+    case LW_RSQRT: return precise ? lw_rsqrt(x) : (float)lw_rough_rsqrt(x);
+    case LW_EXP2: return precise ? lw_exp2(x) : (float)lw_rough_exp2(x);
+    case LW_LOG2: return precise ? lw_log2(x) : (float)lw_rough_log2(x);
+    case LW_SIN_TURNS: return precise ? lw_sin_turns(x) : (float)lw_rough_sin_turns(x);
+    case LW_COS_TURNS: return precise ? lw_cos_turns(x) : (float)lw_rough_cos_turns(x);
     default: return x;
     }
 }

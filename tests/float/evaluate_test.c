@@ -55,6 +55,19 @@ static void transcendentals_are_faithful(void **state) {
     }
 }
 
+/* RDNA3's manual promises this much. */
+static void half_transcendentals_are_nearly_rounded(void **state) {
+    (void)state;
+    for (uint32_t i = 0; i < 3 << 16; i++) {
+        lw_op op = {.opcode = (uint8_t)(LW_RSQRT + (i >> 16)), .type = LW_F16};
+        uint64_t got = lw_evaluate(&op, i, 0, 0), wide = judge_conversion(LW_F64, LW_F16, 0, i);
+        double exact = judge_value(LW_F64, judge_operation(op.opcode, LW_F64, 0, wide, 0, 0));
+        if (!same_float(LW_F16, got, judge_bits(LW_F16, 0, exact)))
+            assert_true(fabs(judge_value(LW_F16, got) - exact) <=
+                        ldexp(0.51, LW_MAX(ilogb(exact), -14) - 10));
+    }
+}
+
 static void every_half_survives_a_double(void **state) {
     (void)state;
     for (uint16_t bits = 0; bits < UINT16_MAX; bits++) {
@@ -132,6 +145,7 @@ int main(void) {
         cmocka_unit_test(arithmetic_is_correctly_rounded),
         cmocka_unit_test(conversions_are_correctly_rounded),
         cmocka_unit_test(transcendentals_are_faithful),
+        cmocka_unit_test(half_transcendentals_are_nearly_rounded),
         cmocka_unit_test(every_half_survives_a_double),
         cmocka_unit_test(known_results),
     };

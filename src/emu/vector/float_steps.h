@@ -2,6 +2,7 @@
 #ifndef LW_EMU_VECTOR_FLOAT_STEPS_H
 #define LW_EMU_VECTOR_FLOAT_STEPS_H
 
+#include "base/float_functions.h"
 #include "emu/vector/operands.h"
 
 #define SIGN32 0x80000000U
@@ -86,6 +87,24 @@ F32_STEP(nearest_f32, nearest32(a, b, c))
 F32_STEP(ceil_f32, ceil32(a, b, c))
 F32_STEP(floor_f32, floor32(a, b, c))
 F32_STEP(trunc_f32, trunc32(a, b, c))
+
+/* The compiler turns the loop into vector code. */
+#define APPROXIMATE_STEP(name) \
+    INLINE f32v name##32(f32v a) { \
+        float lanes[LW_WIDTH]; \
+        memcpy(lanes, &a, sizeof a); \
+        for (unsigned lane = 0; lane < LW_WIDTH; lane++) \
+            lanes[lane] = (float)lw_rough_##name(lanes[lane]); \
+        memcpy(&a, lanes, sizeof a); \
+        return a; \
+    } \
+    F32_STEP(name##_f32, name##32(a))
+
+APPROXIMATE_STEP(rsqrt)
+APPROXIMATE_STEP(exp2)
+APPROXIMATE_STEP(log2)
+APPROXIMATE_STEP(sin_turns)
+APPROXIMATE_STEP(cos_turns)
 
 F64_STEP(add_f64, a + b)
 F64_STEP(sub_f64, a - b)

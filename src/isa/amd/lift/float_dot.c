@@ -43,7 +43,7 @@ IN_LOOP term product(term a, term b) {
 }
 
 IN_LOOP int32_t aligned(term t, int32_t exponent) {
-    return t.size >> LW_MIN(exponent - t.exponent, 31);
+    return t.size >> LW_MIN((uint32_t)(exponent - t.exponent), 31U);
 }
 
 /* Of size * 2^exponent, to nearest; subnormals become zero. */
