@@ -150,6 +150,9 @@ LW_API lw_status lw_disassemble(const lw_program *program, const lw_disassemble_
 
 LW_API void lw_program_destroy(lw_program *program);
 
+/* Appends how many of the target's instructions run, then those that do not, grouped by reason. */
+LW_API lw_status lw_explain_coverage(const char *target, lw_report *report, lw_bytes *out);
+
 /* Kernels */
 
 typedef enum lw_type {

@@ -15,5 +15,6 @@ typedef lw_status cli_command(char *const *words, lw_report *report);
 cli_command cli_run;
 
 cli_command cli_devices;
+cli_command cli_explain;
 
 #endif

@@ -14,7 +14,7 @@ static const struct command {
 
     {"dis", NULL, "disassemble to text that assembles to the same bytes"},
 
-    {"explain", NULL, "explain an instruction"},
+    {"explain", cli_explain, "list the instructions that do not run, and why"},
 
     {"devices", cli_devices, "list what can run kernels here"},
     {"check", NULL, "find the mistakes that need no run"},

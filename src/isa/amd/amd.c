@@ -1,3 +1,4 @@
+#include "isa/amd/lift/lift.h"
 #include "isa/amd/text.h"
 
 static const lw_chip chips[] = {
@@ -21,4 +22,5 @@ const lw_isa lw_amd_isa = {
     .chip_count = LW_COUNT(chips),
     .default_wave_size = 32,
     .syntax = &syntax,
+    .meaning = &lw_amd_isa_meaning,
 };

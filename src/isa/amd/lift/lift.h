@@ -56,11 +56,11 @@ typedef struct lw_amd_rule {
 /* Each table ends with a row of zeros, and is listed in rules.c. */
 extern const lw_amd_rule lw_amd_scalar_rules[], lw_amd_control_rules[], lw_amd_state_rules[],
     lw_amd_integer_rules[], lw_amd_byte_rules[], lw_amd_compare_rules[], lw_amd_lane_rules[],
-    lw_amd_memory_rules[], lw_amd_atomic_rules[], lw_amd_format_rules[], lw_amd_float_rules[],
-    lw_amd_float_convert_rules[], lw_amd_float_order_rules[], lw_amd_float_divide_rules[],
-    lw_amd_float_matrix_rules[];
+    lw_amd_memory_rules[], lw_amd_atomic_rules[], lw_amd_format_rules[];
 extern const lw_amd_rule lw_amd_float_rules[], lw_amd_float_order_rules[],
     lw_amd_float_convert_rules[], lw_amd_float_divide_rules[], lw_amd_float_matrix_rules[];
+
+extern const lw_isa_meaning lw_amd_isa_meaning;
 
 /* Sources */
 

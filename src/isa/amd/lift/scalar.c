@@ -184,9 +184,9 @@ static uint64_t regrouped(uint64_t value, uint64_t b, uint64_t c, uint32_t sizes
     unsigned from = sizes >> 8;
     unsigned to = sizes & 0xff;
     uint64_t result = 0;
-    for (unsigned i = 0; i * LW_MAX(from, to) < 64; i++)
-        if (lw_bit_field(value, i * from, from))
-            result |= lw_low_bits(to) << (i * to);
+    for (unsigned in = 0, out = 0; in < 64 && out < 64; in += from, out += to)
+        if (lw_bit_field(value, in, from))
+            result |= lw_low_bits(to) << out;
     return result;
 }
 
