@@ -1,4 +1,3 @@
-#include "isa/amd/lift/lift.h"
 #include "isa/amd/text.h"
 
 static const lw_chip chips[] = {

@@ -6,6 +6,7 @@
 #include "isa/isa.h"
 
 extern const lw_isa lw_amd_isa;
+extern const struct lw_isa_meaning lw_amd_isa_meaning;
 
 /* Values of lw_chip.generation. */
 typedef enum lw_amd_generation {

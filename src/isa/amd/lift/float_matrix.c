@@ -75,7 +75,8 @@ static lw_value sum_matrix(lw_amd_lifter *l) {
         if (lw_amd_is_constant(operand))
             word = lw_word(lw_amd_read(l, LW_AMD_SRC2), 0);
         else if (l->result.bits == 16)
-            word = lw_ir_read_half(l->ir, lw_amd_slots(l, operand.code + i, 1), operand.high);
+            word =
+                lw_ir_read_half(l->ir, lw_amd_register_slots(l, operand.code + i, 1), operand.high);
         else
             word = lw_word(lw_amd_read(l, LW_AMD_SRC2), i);
         words[i] = modified_sum(l, widened_sum(l, word));
@@ -85,7 +86,7 @@ static lw_value sum_matrix(lw_amd_lifter *l) {
 
 /* Every lane takes part, whatever EXEC says. */
 static lw_value write_matrix(lw_amd_lifter *l, lw_value sums) {
-    lw_value registers = lw_amd_slots(l, l->operands[LW_AMD_DST].code, sum_words(l));
+    lw_value registers = lw_amd_register_slots(l, l->operands[LW_AMD_DST].code, sum_words(l));
     if (registers.kind != LW_VECTOR)
         return LW_NO_VALUE;
     unsigned shift = l->operands[LW_AMD_SRC2].high ? 16 : 0;

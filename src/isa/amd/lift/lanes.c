@@ -135,8 +135,8 @@ static lw_value read_lane(lw_amd_lifter *l) {
 
 static lw_value write_lane(lw_amd_lifter *l) {
     lw_value value = lw_amd_read(l, LW_AMD_SRC0);
-    lw_ir_write_lane(l->ir, lw_amd_slots(l, l->operands[LW_AMD_DST].code, 1), chosen_lane(l),
-                     value);
+    lw_ir_write_lane(l->ir, lw_amd_register_slots(l, l->operands[LW_AMD_DST].code, 1),
+                     chosen_lane(l), value);
     return LW_NO_VALUE;
 }
 
@@ -223,7 +223,7 @@ static indexed_register indexed(lw_amd_lifter *l, lw_amd_role role) {
     lw_value index = lw_amd_read_register(l, LW_AMD_M0, 1);
     if (l->parameter & TWO_INDICES)
         index = lw_amd_extract(l, LW_U32, index, role == LW_AMD_DST ? 16 : 0, 10);
-    lw_value first = lw_amd_slots(l, operand.code, operand.count);
+    lw_value first = lw_amd_register_slots(l, operand.code, operand.count);
     return (indexed_register){first.kind == LW_NOTHING ? lw_scalar(0, 1) : first, index};
 }
 

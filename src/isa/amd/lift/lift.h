@@ -60,8 +60,6 @@ extern const lw_amd_rule lw_amd_scalar_rules[], lw_amd_control_rules[], lw_amd_s
 extern const lw_amd_rule lw_amd_float_rules[], lw_amd_float_order_rules[],
     lw_amd_float_convert_rules[], lw_amd_float_divide_rules[], lw_amd_float_matrix_rules[];
 
-extern const lw_isa_meaning lw_amd_isa_meaning;
-
 /* Sources */
 
 /* Source 0, 1 or 2 after DPP, the choice of half, abs and neg. 16 bits come zero-extended. */
@@ -97,7 +95,7 @@ void lw_amd_set_scc(lw_amd_lifter *l, lw_value value);
 
 /* The slots that hold these registers. Nothing for what is not a register, reads as zero and takes
  * no write. A range that cannot exist also stops the instruction. */
-lw_value lw_amd_slots(lw_amd_lifter *l, unsigned code, unsigned count);
+lw_value lw_amd_register_slots(lw_amd_lifter *l, unsigned code, unsigned count);
 
 /* The MODE register */
 

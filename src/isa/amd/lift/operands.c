@@ -19,7 +19,7 @@ static lw_value scalar_slots(lw_amd_lifter *l, unsigned code, unsigned count) {
     return no_such_register(l, "registers past the last scalar register");
 }
 
-lw_value lw_amd_slots(lw_amd_lifter *l, unsigned code, unsigned count) {
+lw_value lw_amd_register_slots(lw_amd_lifter *l, unsigned code, unsigned count) {
     if (!count || code == LW_AMD_NULL)
         return LW_NO_VALUE;
     if (code <= LW_AMD_EXEC_HI)
@@ -56,7 +56,7 @@ lw_value lw_amd_read_register(lw_amd_lifter *l, unsigned code, unsigned count) {
         lw_value scc = lw_ir_read(l->ir, lw_scalar(LW_AMD_SCC, 1));
         return count == 2 ? lw_ir_pair(l->ir, scc, lw_constant(0)) : scc;
     }
-    lw_value slots = lw_amd_slots(l, code, count);
+    lw_value slots = lw_amd_register_slots(l, code, count);
     return slots.kind == LW_NOTHING ? widened(l, 0, count) : lw_ir_read(l->ir, slots);
 }
 
@@ -160,7 +160,7 @@ lw_value lw_amd_integer(lw_amd_lifter *l, unsigned index) {
 }
 
 void lw_amd_write_operand(lw_amd_lifter *l, lw_amd_operand operand, lw_value value) {
-    lw_value slots = lw_amd_slots(l, operand.code, operand.count);
+    lw_value slots = lw_amd_register_slots(l, operand.code, operand.count);
     if (slots.kind == LW_NOTHING)
         return;
     bool narrowed = l->enabled.kind != LW_NOTHING;
