@@ -94,8 +94,10 @@ static lw_value set_kill(lw_amd_lifter *l) {
     return LW_NO_VALUE;
 }
 
-static lw_value code_end(lw_amd_lifter *l) {
-    lw_ir_stop(l->ir, LW_STOP_INVALID, "the wave ran into `s_code_end`, past the end of its code");
+/* Padding and zeros decode as these. */
+static lw_value illegal(lw_amd_lifter *l) {
+    lw_ir_stop(l->ir, LW_STOP_INVALID, "the wave ran into `%s`, which marks what is not code",
+               l->opcode->mnemonic);
     return LW_NO_VALUE;
 }
 
@@ -124,7 +126,7 @@ const lw_amd_rule lw_amd_control_rules[] = {
     {"s_trap", trap, 0},
     {"s_sethalt", set_halt, 0},
     {"s_setkill", set_kill, 0},
-    {"s_code_end", code_end, 0},
+    {"{s_code_end,v_illegal}", illegal, 0},
 
     /* There are no caches, prefetchers, pipelines, traces or performance counters. */
     {"{s_icache,s_dcache,s_gl1,buffer_gl0,buffer_gl1}_inv", nothing, 0},
