@@ -8,16 +8,17 @@
 
 typedef enum fit { UNFIT, GENERIC_FIT, EXACT_FIT } fit;
 
+struct holding {
+    const char *name;
+    uint32_t count;
+};
+
 /* Picks one code object out of those that a file holds. */
 typedef struct chooser {
     lw_span target;  /* empty: any that is supported */
     uint32_t wanted; /* N of TARGET@N, or 0 */
     lw_arena arena;
-    LW_LIST(struct holding {
-        const char *name;
-        uint32_t count;
-    })
-    holdings;
+    LW_LIST(struct holding) holdings;
     bool any_supported;
     fit best;
     uint32_t fitting; /* how many fit that well */

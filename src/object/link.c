@@ -140,12 +140,16 @@ static bool assign_addresses(lw_program *program) {
     return end <= LW_LARGEST_IMAGE;
 }
 
+lw_status lw_report_too_large(const lw_program *program, lw_report *report) {
+    return lw_report_fail(report, LW_USAGE_ERROR, program->name,
+                          "the code and data take more than 2 GB");
+}
+
 lw_status lw_program_link(lw_program *program, lw_report *report) {
     if (!program->linked) {
         lw_program_add_got(program);
         if (!assign_addresses(program))
-            return lw_report_fail(report, LW_USAGE_ERROR, program->name,
-                                  "the code and data take more than 2 GB");
+            return lw_report_too_large(program, report);
         program->linked = true;
     }
     return lw_program_check_references(program, false, report);

@@ -15,6 +15,7 @@ void lw_program_place(const lw_program *program, uint64_t base, uint8_t *image);
 
 /* No image is larger, so that 32 bits reach across it. */
 #define LW_LARGEST_IMAGE (UINT64_C(1) << 31)
+lw_status lw_report_too_large(const lw_program *program, lw_report *report);
 
 /* Adds a `.got` section with the addresses that are loaded from it, and points those loads there.
  */

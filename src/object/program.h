@@ -87,7 +87,12 @@ typedef struct lw_section {
 
 typedef struct lw_source {
     const char *name;
-    lw_bytes text; /* empty if it could not be had */
+    lw_bytes text; /* empty if it is not held; messages then look for the file */
+
+    /* From `.file N`: the source's own debug sections know the file by this number. */
+    bool numbered, has_checksum;
+    uint32_t number;
+    uint8_t checksum[16]; /* MD5 */
 } lw_source;
 
 /* An argument that the launcher supplies by itself. */
