@@ -16,5 +16,6 @@ cli_command cli_run;
 
 cli_command cli_devices;
 cli_command cli_explain;
+cli_command cli_dis;
 
 #endif

@@ -12,7 +12,7 @@ static const struct command {
 
     {"as", NULL, "assemble to a code object"},
 
-    {"dis", NULL, "disassemble to text that assembles to the same bytes"},
+    {"dis", cli_dis, "disassemble to text that assembles to the same bytes"},
 
     {"explain", cli_explain, "list the instructions that do not run, and why"},
 

@@ -13,6 +13,7 @@ typedef struct lw_isa {
     const struct lw_isa_syntax *syntax;         /* isa/syntax.h: one instruction as text */
     const struct lw_isa_directives *directives; /* isa/directives.h: kernels as text */
     const struct lw_isa_meaning *meaning;       /* isa/meaning.h: running it */
+    const struct lw_isa_addresses *addresses;   /* isa/addresses.h: for listings */
 } lw_isa;
 
 /* The instruction sets in turn; NULL after the last. */

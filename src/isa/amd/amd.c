@@ -1,3 +1,5 @@
+#include "isa/addresses.h"
+#include "isa/amd/kernel.h"
 #include "isa/amd/text.h"
 
 static const lw_chip chips[] = {
@@ -22,4 +24,6 @@ const lw_isa lw_amd_isa = {
     .default_wave_size = 32,
     .syntax = &syntax,
     .meaning = &lw_amd_isa_meaning,
+    .addresses = &lw_amd_addresses,
+    .directives = &lw_amd_directives,
 };
