@@ -8,7 +8,7 @@ static const struct command {
     cli_command *run; /* NULL: the name is reserved */
     const char *summary;
 } commands[] = {
-    {"run", NULL, "run a kernel from assembly, a code object or OpenCL C"},
+    {"run", cli_run, "run a kernel from assembly, a code object or OpenCL C"},
 
     {"as", NULL, "assemble to a code object"},
 

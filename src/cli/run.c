@@ -86,7 +86,8 @@ static void describe_changes(const cli_session *session, lw_bytes *text) {
 static lw_status print_results(const cli_session *session, const run_settings *settings,
                                lw_status status, bool has_results, lw_report *report) {
     cli_output output;
-    if (saves_to_stdout(session) || cli_output_open("-", report, &output) != LW_OK)
+    if ((saves_to_stdout(session) && !settings->json) ||
+        cli_output_open("-", report, &output) != LW_OK)
         return status;
     bool show_changes = has_results && !cli_session_saves(session);
     lw_bytes text = {0};
@@ -108,6 +109,9 @@ lw_status cli_run(char *const *words, lw_report *report) {
                          .sets[CLI_SESSION_OPTION_SETS] = {run_options, &settings}};
     bool has_results = false;
     lw_status status = cli_session_parse(&session, &syntax, words, report);
+    /* A script that asks for JSON gets it, even when an earlier option stopped the parsing. */
+    for (; status != LW_OK && *words; words++)
+        settings.json |= strcmp(*words, "--json") == 0;
     if (status == LW_OK)
         status = cli_session_open(&session, report);
     if (status == LW_OK)

@@ -7,6 +7,8 @@
 #include "cli/data/compare.h"
 #include "cli/launch/opencl.h"
 
+#pragma weak lw_assemble
+
 lw_status cli_session_parse(cli_session *session, cli_syntax *syntax, char *const *words,
                             lw_report *report) {
     cli_plan_add_options(&session->plan, syntax);
@@ -39,6 +41,8 @@ static lw_status build_source(cli_session *session, const cli_input *input, lw_r
         cli_fix(report, "for assembly, write `--defsym NAME=VALUE`");
         return LW_USAGE_ERROR;
     }
+    if (!lw_assemble)
+        return lw_report_fail(report, LW_UNSUPPORTED, input->name, "this build has no assembler");
     lw_assemble_options options = cli_assemble_options(&plan->source);
     options.max_errors = 20;
     return lw_assemble(input->name, lw_bytes_text(&input->bytes), input->bytes.size, &options,
@@ -266,8 +270,7 @@ void cli_session_close(cli_session *session, lw_report *report) {
     }
     LW_LIST_FREE(session->launches);
     LW_LIST_FREE(session->buffers);
-    if (session->device)
-        lw_device_close(session->device);
+    lw_device_close(session->device);
     lw_program_destroy(session->program);
     cli_plan_free(&session->plan);
     cli_plan_free(&session->written);
