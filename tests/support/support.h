@@ -38,6 +38,9 @@ LW_PRINTF(1) command_result run_ok(const char *format, ...);
 
 void assert_contains(const char *text, const char *wanted);
 
+/* Runs one case for each file in the checkout that matches, and returns how many failed. */
+int test_each_file(const char *pattern, void (*test)(void **path));
+
 uint64_t random_next(uint64_t *seed);
 uint32_t random_below(uint64_t *seed, uint32_t limit);
 
