@@ -6,7 +6,7 @@ pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC lanewise_static PkgConfig::CMOCKA PkgConfig::OPENCL)
+target_link_libraries(test_support PUBLIC lanewise_cli PkgConfig::CMOCKA PkgConfig::OPENCL)
 target_compile_definitions(test_support PUBLIC
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
