@@ -147,6 +147,11 @@ static unsigned code_constant(const lw_amd_slot *slot, const lw_amd_written *wri
         bool takes_word = slot->type == LW_AMD_B32 || slot->type == LW_AMD_F32;
         return takes_word && !slot->fixed && !has_signs ? LW_AMD_LITERAL : 0;
     }
+    /* Only an inline constant can be all of 64 bits. */
+    if (written->lit && lw_amd_type_bits(slot->type) == 64 &&
+        (number.kind == LW_REAL ? slot->type != LW_AMD_F64
+                                : number.integer < INT32_MIN || number.integer > UINT32_MAX))
+        return 0;
     if (number.kind == LW_REAL) {
         if (folds)
             fold_signs(slot, written, &number);
@@ -169,8 +174,9 @@ static bool fit_constant(fitting *fit, const lw_amd_slot *slot, const lw_amd_wri
                          lw_amd_operand *out) {
     if (!(slot->kinds & (LW_AMD_IS_INLINE | LW_AMD_IS_LITERAL)))
         return lw_amd_refuse_operand(fit->parser, written, slot, out->count, LW_AMD_WRONG_KIND);
-    bool folds = (written->neg && !(slot->marks & 1 << LW_AMD_MARK_NEG)) ||
-                 (written->abs && !(slot->marks & 1 << LW_AMD_MARK_ABS) && !slot->marked);
+    if (written->number.kind == LW_REAL && fit->operation->opcode->family == LW_AMD_SOPK)
+        return lw_amd_fail(fit->parser, written->text, "expected an integer");
+    bool folds = (written->neg || written->abs) && !slot->marked;
     uint32_t literal = 0;
     unsigned code = code_constant(slot, written, folds, &literal);
     if (!code && written->number.kind == LW_DEFERRED)
@@ -207,8 +213,12 @@ static bool fit_half(fitting *fit, const lw_amd_slot *slot, const lw_amd_written
 static bool fit_signs(fitting *fit, const lw_amd_slot *slot, const lw_amd_written *written,
                       lw_amd_operand *out) {
     bool has_bits = slot->marks & 1 << LW_AMD_MARK_NEG;
+    /* sext() changes nothing on these chips, but LLVM takes it on a few 16-bit integers. */
+    lw_amd_variant variant = lw_amd_format_of(fit->form)->variant;
+    bool takes_sext = slot->type == LW_AMD_B16 ? variant == LW_AMD_SHORT_DPP16
+                                               : slot->type == LW_AMD_F16 && slot->marked;
     if (written->sext)
-        return (slot->halved && !slot->takes_signs && slot->role != LW_AMD_DST) ||
+        return (takes_sext && !slot->takes_signs && slot->role != LW_AMD_DST) ||
                lw_amd_fail(fit->parser, written->text, "this operand takes no sext()");
     if (!slot->takes_signs || (!has_bits && written->kind != LW_AMD_WROTE_NUMBER))
         return lw_amd_fail_fix(fit->parser, written->text,
@@ -347,12 +357,19 @@ static bool fit_operands(fitting *fit) {
     return true;
 }
 
-static bool fit_op_sel(fitting *fit, const lw_amd_written_modifier *given, lw_amd_role role) {
+static bool fit_op_sel(fitting *fit, const lw_amd_written_modifier *given, lw_amd_role role,
+                       bool high) {
     const lw_amd_written *written = fit->written[role];
-    if (written && written->kind == LW_AMD_WROTE_REGISTER && written->reg.half == 1)
-        return lw_amd_fail(fit->parser, given->text, "op_sel chooses the high half of `%.*s`",
-                           LW_SPAN_ARGS(written->text));
-    fit->operation->operands[role].high = true;
+    if (fit->first_half && !fit->first_half->reg.half &&
+        fit->operation->opcode->family < LW_AMD_VOP3)
+        return lw_amd_fail_fix(fit->parser, given->text,
+                               "write `.l` or `.h` after each 16-bit register",
+                               "`%s` takes op_sel only with named halves", mnemonic_of(fit));
+    unsigned half = written && written->kind == LW_AMD_WROTE_REGISTER ? written->reg.half : 0;
+    if (half && given->value && high != (half == 2))
+        return lw_amd_fail_fix(fit->parser, given->text, "leave op_sel out",
+                               "op_sel contradicts `%.*s`", LW_SPAN_ARGS(written->text));
+    fit->operation->operands[role].high |= high;
     return true;
 }
 
@@ -370,7 +387,7 @@ static bool fit_lists(fitting *fit) {
         for (unsigned entry = 0; entry < count; entry++) {
             lw_amd_operand *operand = &operands[roles[entry]];
             bool set = given->value >> entry & 1;
-            if (given->modifier == LW_AMD_OP_SEL && set && !fit_op_sel(fit, given, roles[entry]))
+            if (given->modifier == LW_AMD_OP_SEL && !fit_op_sel(fit, given, roles[entry], set))
                 return false;
             if (given->modifier == LW_AMD_OP_SEL_HI)
                 operand->op_sel_hi = set;

@@ -36,6 +36,10 @@ unsigned lw_amd_address_parts(const lw_amd_instruction *instruction,
 
 /* constants.c */
 
+static inline int32_t lw_amd_inline_integer(int code) {
+    return code < LW_AMD_MINUS_ONE ? code - LW_AMD_ZERO : LW_AMD_MINUS_ONE - 1 - code;
+}
+
 /* The code that stands for these bits in an operand of this type, or else LW_AMD_LITERAL. */
 unsigned lw_amd_inline_code(lw_amd_type type, uint64_t bits);
 /* The code for an integer as source writes it, and the literal that would hold it. Returns 0 if it

@@ -41,11 +41,12 @@ uint64_t lw_amd_constant(const lw_amd_instruction *instruction, lw_amd_operand o
         return type == LW_AMD_I64 ? (uint64_t)lw_sign_extend(instruction->literal, 32)
                                   : instruction->literal;
     }
-    if (operand.code >= LW_AMD_FIRST_FLOAT)
-        return inline_floats(type)[operand.code - LW_AMD_FIRST_FLOAT];
-    int64_t value = operand.code < LW_AMD_MINUS_ONE ? operand.code - LW_AMD_ZERO
-                                                    : LW_AMD_MINUS_ONE - 1 - operand.code;
-    return lw_amd_type_bits(type) == 64 ? (uint64_t)value : (uint32_t)value;
+    uint64_t bits = operand.code >= LW_AMD_FIRST_FLOAT
+                        ? inline_floats(type)[operand.code - LW_AMD_FIRST_FLOAT]
+                        : (uint64_t)lw_amd_inline_integer(operand.code);
+    if (lw_amd_flags_of(instruction->x.form) & LW_AMD_SPLATS)
+        return (bits & UINT16_MAX) * 0x10001;
+    return lw_amd_type_bits(type) == 64 ? bits : (uint32_t)bits;
 }
 
 unsigned lw_amd_inline_code(lw_amd_type type, uint64_t bits) {
@@ -61,6 +62,14 @@ unsigned lw_amd_inline_code(lw_amd_type type, uint64_t bits) {
     return LW_AMD_LITERAL;
 }
 
+static unsigned splat_code(uint32_t bits) {
+    unsigned whole = lw_amd_inline_code(LW_AMD_B32, bits);
+    if (whole < LW_AMD_FIRST_FLOAT)
+        return whole;
+    return bits >> 16 == (bits & UINT16_MAX) ? lw_amd_inline_code(LW_AMD_F16, bits)
+                                             : LW_AMD_LITERAL;
+}
+
 static bool fits(int64_t value, unsigned width) {
     return value >= -(INT64_C(1) << (width - 1)) && value < INT64_C(1) << width;
 }
@@ -73,6 +82,8 @@ unsigned lw_amd_code_integer(const lw_amd_slot *slot, int64_t value, uint32_t *l
         return code;
     if (!fits(value, LW_MIN(width, 32)))
         return 0;
+    if (slot->splats)
+        return splat_code(*literal);
     if (slot->type == LW_AMD_F64) /* the integer gives the upper half */
         return lw_amd_inline_code(slot->type, (uint64_t)*literal << 32);
     if (width == 16 && slot->type != LW_AMD_B16 && !slot->fixed)
@@ -107,5 +118,7 @@ unsigned lw_amd_code_real(const lw_amd_slot *slot, double value, uint32_t *liter
         *literal = lw_f32_bits((float)value);
         fits_type = type == LW_AMD_B16 ? fits_half : in_range(value, (float)value, 0x1p-126);
     }
-    return fits_type ? lw_amd_inline_code(type, *literal) : 0;
+    if (!fits_type)
+        return 0;
+    return slot->splats ? splat_code(*literal) : lw_amd_inline_code(type, *literal);
 }

@@ -44,12 +44,17 @@ static const char *const hardware_registers[64] = {
 };
 
 static const char *const messages[256] = {
-    [1] = "MSG_INTERRUPT",           [2] = "MSG_HS_TESSFACTOR",   [3] = "MSG_DEALLOC_VGPRS",
-    [5] = "MSG_STALL_WAVE_GEN",      [6] = "MSG_HALT_WAVES",      [9] = "MSG_GS_ALLOC_REQ",
-    [128] = "MSG_RTN_GET_DOORBELL",  [129] = "MSG_RTN_GET_DDID",  [130] = "MSG_RTN_GET_TMA",
-    [131] = "MSG_RTN_GET_REALTIME",  [132] = "MSG_RTN_SAVE_WAVE", [133] = "MSG_RTN_GET_TBA",
-    [134] = "MSG_RTN_GET_TBA_TO_PC",
+    [1] = "MSG_INTERRUPT",      [2] = "MSG_HS_TESSFACTOR",       [3] = "MSG_DEALLOC_VGPRS",
+    [5] = "MSG_STALL_WAVE_GEN", [6] = "MSG_HALT_WAVES",          [9] = "MSG_GS_ALLOC_REQ",
+    [15] = "MSG_SYSMSG",        [128] = "MSG_RTN_GET_DOORBELL",  [129] = "MSG_RTN_GET_DDID",
+    [130] = "MSG_RTN_GET_TMA",  [131] = "MSG_RTN_GET_REALTIME",  [132] = "MSG_RTN_SAVE_WAVE",
+    [133] = "MSG_RTN_GET_TBA",  [134] = "MSG_RTN_GET_TBA_TO_PC",
 };
+
+/* The one message that has operations. It is printed as a number. */
+enum { SYSTEM_MESSAGE = 15 };
+static const char *const system_operations[8] = {
+    [1] = "SYSMSG_OP_ECC_ERR_INTERRUPT", [2] = "SYSMSG_OP_REG_RD", [4] = "SYSMSG_OP_TTRACE_PC"};
 
 static const char *const versions[] = {[0] = "UC_VERSION_GFX7",
                                        [4] = "UC_VERSION_GFX10",
@@ -147,8 +152,9 @@ static char *put_hwreg(char *out, uint32_t value) {
 static char *put_message(char *out, uint32_t value) {
     if (value >= LW_COUNT(messages))
         return lw_amd_put_decimal(out, (int32_t)value);
-    out = put_name(lw_amd_put(out, "sendmsg("), messages[value], value);
-    return lw_amd_put(out, messages[value] ? ")" : ", 0, 0)");
+    const char *name = value == SYSTEM_MESSAGE ? NULL : messages[value];
+    out = put_name(lw_amd_put(out, "sendmsg("), name, value);
+    return lw_amd_put(out, name ? ")" : ", 0, 0)");
 }
 
 static char *put_version(char *out, uint32_t value) {
@@ -299,9 +305,13 @@ static bool parse_message(lw_amd_parser *parser, int64_t *out) {
         return false;
     int64_t operation = 0;
     int64_t stream = 0;
-    if (!named && lw_scan_char(&parser->text, ',') &&
-        (!lw_amd_parse_integer(parser, "an operation", 0, 7, &operation) ||
-         (lw_scan_char(&parser->text, ',') &&
+    bool needs_operation = named && *out == SYSTEM_MESSAGE;
+    if (needs_operation && lw_scan_peek(&parser->text) != ',')
+        return lw_amd_expected(parser, "`,` and an operation");
+    if ((!named || needs_operation) && lw_scan_char(&parser->text, ',') &&
+        (!parse_id(parser, "an operation", "SYSMSG_", system_operations,
+                   LW_COUNT(system_operations), &operation) ||
+         (!named && lw_scan_char(&parser->text, ',') &&
           !lw_amd_parse_integer(parser, "a stream", 0, 3, &stream))))
         return false;
     *out |= operation << 4 | stream << 8;

@@ -79,17 +79,18 @@ static bool scan_minus(lw_amd_parser *parser) {
 }
 
 static bool parse_bare_value(lw_amd_parser *parser, bool in_bars, lw_amd_written *out) {
-    out->lit = lw_amd_scan_call(parser, "lit");
-    lw_amd_found found = out->lit ? LW_AMD_ABSENT : lw_amd_parse_register(parser, &out->reg);
+    bool lit = lw_amd_scan_call(parser, "lit");
+    out->lit = lit && !in_bars; /* as in LLVM */
+    lw_amd_found found = lit ? LW_AMD_ABSENT : lw_amd_parse_register(parser, &out->reg);
     if (found != LW_AMD_ABSENT)
         return found == LW_AMD_FOUND;
     out->kind = LW_AMD_WROTE_NUMBER;
-    return lw_amd_parse_number(parser, in_bars && !out->lit, &out->number) &&
-           (!out->lit || lw_amd_expect(parser, ')'));
+    return lw_amd_parse_number(parser, in_bars && !lit, &out->number) &&
+           (!lit || lw_amd_expect(parser, ')'));
 }
 
-static bool parse_value(lw_amd_parser *parser, lw_amd_written *out) {
-    if (lw_span_starts_with(parser->text, "--"))
+static bool parse_value(lw_amd_parser *parser, bool is_vector, lw_amd_written *out) {
+    if (is_vector && lw_span_starts_with(parser->text, "--"))
         return lw_amd_fail_fix(parser, (lw_span){parser->text.start, parser->text.start + 2},
                                "write `neg(-1)` to negate a negative constant",
                                "two minus signs are ambiguous");
@@ -145,7 +146,7 @@ static bool parse_operand(lw_amd_parser *parser, lw_amd_statement *statement,
     }
     if (family == LW_AMD_MIMG && slot->role == LW_AMD_ADDRESS && lw_scan_char(&parser->text, '['))
         return parse_address_list(parser, statement, out);
-    return parse_value(parser, out);
+    return parse_value(parser, lw_amd_is_vector_alu(&statement->row->opcode), out);
 }
 
 static bool refuse_extra(lw_amd_parser *parser, const lw_amd_statement *statement,
@@ -191,7 +192,8 @@ static lw_amd_found parse_next(lw_amd_parser *parser, lw_amd_statement *statemen
     bool is_plain = starts_register(parser->text);
     if (!is_plain && lw_starts_name(*parser->text.start)) {
         /* Where an operand is due, a symbol may share its name with a modifier. */
-        bool operand_due = after_comma && statement->operand_count < form->slot_count;
+        unsigned optional = statement->row->opcode.family == LW_AMD_SMEM;
+        bool operand_due = after_comma && statement->operand_count + optional < form->slot_count;
         lw_amd_found found = lw_amd_parse_modifier(parser, statement, operand_due);
         if (found != LW_AMD_ABSENT)
             return found;

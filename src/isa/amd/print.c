@@ -38,16 +38,24 @@ typedef struct printer {
     uint32_t generation;
 } printer;
 
-static char *put_inline(char *out, const lw_amd_operand *operand) {
+static char *put_inline(char *out, const printer *from, const lw_amd_slot *slot,
+                        const lw_amd_operand *operand) {
     static const char *const floats[] = {"0.5",  "-0.5", "1.0",  "-1.0",      "2.0",
                                          "-2.0", "4.0",  "-4.0", "0.15915494"};
     int code = operand->code;
     if (code < LW_AMD_FIRST_FLOAT)
-        return lw_amd_put_decimal(out, code < LW_AMD_MINUS_ONE ? code - LW_AMD_ZERO
-                                                               : LW_AMD_MINUS_ONE - 1 - code);
+        return lw_amd_put_decimal(out, lw_amd_inline_integer(code));
+    if (slot->splats) /* `1.0` would mean the low half alone */
+        return lw_amd_put_hex(out, (uint32_t)lw_amd_constant(from->instruction, *operand));
     if (code == LW_AMD_LAST_FLOAT && lw_amd_type_bits(operand->type) == 64)
         return lw_amd_put(out, "0.15915494309189532");
     return lw_amd_put(out, floats[code - LW_AMD_FIRST_FLOAT]);
+}
+
+/* Whether the bare number would be assembled as an inline constant. */
+static bool needs_lit(const lw_amd_slot *slot, uint32_t literal) {
+    uint32_t unused;
+    return lw_amd_code_integer(slot, literal, &unused) != LW_AMD_LITERAL;
 }
 
 static char *put_literal(char *out, const printer *from, const lw_amd_slot *slot) {
@@ -58,9 +66,7 @@ static char *put_literal(char *out, const printer *from, const lw_amd_slot *slot
         bool small = from->instruction->x.opcode->family == LW_AMD_SOPK && literal + 16 <= 64 + 16;
         return small ? lw_amd_put_decimal(out, (int32_t)literal) : lw_amd_put_hex(out, literal);
     }
-    uint32_t unused;
-    bool small = lw_amd_type_bits(slot->type) == 64 && literal <= 64;
-    if (!small && lw_amd_code_integer(slot, literal, &unused) == LW_AMD_LITERAL)
+    if (!needs_lit(slot, literal))
         return lw_amd_put_hex(out, literal);
     return lw_amd_put(lw_amd_put_hex(lw_amd_put(out, "lit("), literal), ")");
 }
@@ -69,7 +75,7 @@ static char *put_value(char *out, const printer *from, const lw_amd_slot *slot,
                        const lw_amd_operand *operand) {
     if (lw_amd_is_constant(*operand))
         return operand->code == LW_AMD_LITERAL ? put_literal(out, from, slot)
-                                               : put_inline(out, operand);
+                                               : put_inline(out, from, slot, operand);
     out = lw_amd_put_register(out, operand->code, operand->count);
     if (slot->halved && lw_amd_is_vgpr(*operand))
         out = lw_amd_put_bytes(out, operand->high ? ".h" : ".l", 2);
@@ -78,15 +84,15 @@ static char *put_value(char *out, const printer *from, const lw_amd_slot *slot,
 
 static char *put_signed_value(char *out, const printer *from, const lw_amd_slot *slot,
                               const lw_amd_operand *operand) {
-    /* A minus sign would become part of a constant. */
-    bool as_call = !operand->abs && lw_amd_is_constant(*operand);
-    if (operand->neg)
-        out = as_call ? lw_amd_put(out, "neg(") : lw_amd_put(out, "-");
-    if (operand->abs)
-        *out++ = '|';
-    out = put_value(out, from, slot, operand);
-    *out++ = operand->abs ? '|' : ')';
-    return out - (!operand->abs && !as_call);
+    /* A minus sign would become part of a constant, and bars would cancel lit(). */
+    const char *open = operand->abs ? "|" : lw_amd_is_constant(*operand) ? "neg(" : "";
+    if (operand->abs && operand->code == LW_AMD_LITERAL &&
+        needs_lit(slot, from->instruction->literal))
+        open = "abs(";
+    if (operand->neg && *open != 'n')
+        *out++ = '-';
+    out = put_value(lw_amd_put(out, open), from, slot, operand);
+    return *open ? lw_amd_put_bytes(out, *open == '|' ? "|" : ")", 1) : out;
 }
 
 static char *put_address_list(char *out, const lw_amd_instruction *instruction) {
@@ -178,6 +184,9 @@ static bool operands_have_text(const lw_amd_instruction *instruction,
             continue;
         const lw_amd_operand *operand = &operation->operands[slot->role];
         if (operand->count && lw_amd_operand_fault(slot, operand) != LW_AMD_FITS)
+            return false;
+        if (operand->high && !lw_amd_is_vgpr(*operand) &&
+            !lw_amd_takes(operation->form, LW_AMD_OP_SEL))
             return false;
         if (operand->code == LW_AMD_LITERAL &&
             !literal_has_text(slot, operand, instruction->literal))

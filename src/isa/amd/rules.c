@@ -3,7 +3,7 @@
 #include "isa/amd/codec.h"
 #include "isa/amd/text.h"
 
-enum { LAST_ATTRIBUTE = 32, DIM_2D_MSAA = 6 };
+enum { LAST_ATTRIBUTE = 32, DIM_2D_MSAA = 6, IMPLIED_VCC = LW_AMD_VCC_LO + LW_AMD_CODES * 2 };
 
 static lw_amd_fault scalar_fault(unsigned code, unsigned count, unsigned kind) {
     if (kind == LW_AMD_IS_SGPR) {
@@ -60,7 +60,10 @@ static bool check_bus(bus *read, const lw_amd_operation *operation, lw_amd_probl
         const lw_amd_operand *source = &operation->operands[role];
         if (!source->count || !(lw_amd_kind(source->code) & on_bus))
             continue;
-        add_to_bus(read, source->code + LW_AMD_CODES * (unsigned)source->count);
+        /* The vcc that a dual issue implies is a read of its own. */
+        bool implied = source->type == LW_AMD_MASK && operation->opcode->family == LW_AMD_VOPD;
+        add_to_bus(read,
+                   implied ? IMPLIED_VCC : source->code + LW_AMD_CODES * (unsigned)source->count);
         if (read->count > (only_one ? 1 : 2))
             return blame(problem, source,
                          only_one ? "a 64-bit shift reads at most one scalar register or literal"
@@ -75,7 +78,7 @@ static bool check_scalar_reads(const lw_amd_instruction *instruction, lw_amd_pro
     bus read;
     read.count = 0;
     if (lw_amd_flags_of(instruction->x.form) & LW_AMD_READS_VCC)
-        add_to_bus(&read, LW_AMD_VCC_LO + LW_AMD_CODES * 2);
+        add_to_bus(&read, IMPLIED_VCC);
     return check_bus(&read, &instruction->x, problem) &&
            (!instruction->y.opcode || check_bus(&read, &instruction->y, problem));
 }
@@ -138,6 +141,9 @@ static bool check_image(const lw_amd_instruction *instruction, lw_amd_problem *p
     if (flags & LW_AMD_ATOMIC && (flags & LW_AMD_COMPARES ? data < 2 : data > 3))
         return blame_modifier(problem, LW_AMD_DMASK,
                               "dmask must cover 32 or 64 bits, and twice that for cmpswap");
+    if (flags & LW_AMD_GATHERS && !(flags & LW_AMD_MULTISAMPLED) &&
+        instruction->x.operands[LW_AMD_DST].count == 3)
+        return blame_modifier(problem, LW_AMD_TFE, "a gather takes tfe or d16, but not both");
     if (flags & LW_AMD_MULTISAMPLED && instruction->modifiers[LW_AMD_DIM] < DIM_2D_MSAA)
         return blame_modifier(problem, LW_AMD_DIM, "dim must be 2D_MSAA or 2D_MSAA_ARRAY");
     if (lw_amd_format_of(instruction->x.form)->variant != LW_AMD_SCATTERED)

@@ -43,7 +43,8 @@ enum {
     LW_AMD_LEVEL = 1 << 21,
     LW_AMD_NO_COORDINATES = 1 << 22,
     LW_AMD_RAY = 1 << 23,
-    LW_AMD_PERMUTES = 1 << 24
+    LW_AMD_PERMUTES = 1 << 24,
+    LW_AMD_SPLATS = 1 << 25
 };
 
 /* Kinds of operand code. */
@@ -126,6 +127,7 @@ typedef struct lw_amd_slot {
     bool takes_signs;   /* may be written -x and |x|, if only to change a constant */
     bool halved;        /* written v0.l or v0.h */
     bool half_in_index; /* bit 7 of a VGPR's number chooses the half */
+    bool splats;        /* an inline constant fills both halves */
     bool hidden;        /* not written */
 } lw_amd_slot;
 

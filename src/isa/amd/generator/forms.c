@@ -39,17 +39,22 @@ static uint64_t modifiers_of(const row *from, const format *in) {
     return all & ~unwritten & ~from->removed & ~(in->optional & ~from->added);
 }
 
-static void place_marks(lw_amd_slot *slot, const format *in, uint64_t modifiers) {
+static void place_marks(lw_amd_slot *slot, const row *from, const format *in, uint64_t modifiers) {
+    uint32_t flags = from->entry.flags;
+    bool selects = flags & LW_AMD_PERMUTES ? slot->role == LW_AMD_SRC0 || slot->role == LW_AMD_SRC1
+                                           : slot->type != LW_AMD_MASK;
+    /* With no bits for signs, only an encoding that has a long twin takes them on constants. */
+    bool has_signs = in->mark_bits[slot->role][LW_AMD_MARK_NEG] != LW_AMD_NO_BIT ||
+                     !(flags & LW_AMD_SHORT_ONLY || from->entry.opcode.family == LW_AMD_VOPD);
     bool listed_signs = has(modifiers, LW_AMD_NEG_LO);
-    if (slot->role < LW_AMD_SRC0 || slot->fixed || listed_signs)
+    if (slot->role < LW_AMD_SRC0 || slot->fixed || listed_signs || !has_signs)
         slot->takes_signs = false;
-    const bool allowed[LW_AMD_MARKS] = {[LW_AMD_MARK_NEG] = slot->takes_signs || listed_signs,
-                                        [LW_AMD_MARK_ABS] = slot->takes_signs,
-                                        [LW_AMD_MARK_HIGH] =
-                                            (has(modifiers, LW_AMD_OP_SEL) || slot->halved) &&
-                                            slot->type != LW_AMD_MASK,
-                                        [LW_AMD_MARK_NEG_HI] = has(modifiers, LW_AMD_NEG_HI),
-                                        [LW_AMD_MARK_OP_SEL_HI] = has(modifiers, LW_AMD_OP_SEL_HI)};
+    const bool allowed[LW_AMD_MARKS] = {
+        [LW_AMD_MARK_NEG] = slot->takes_signs || listed_signs,
+        [LW_AMD_MARK_ABS] = slot->takes_signs,
+        [LW_AMD_MARK_HIGH] = (has(modifiers, LW_AMD_OP_SEL) || slot->halved) && selects,
+        [LW_AMD_MARK_NEG_HI] = has(modifiers, LW_AMD_NEG_HI),
+        [LW_AMD_MARK_OP_SEL_HI] = has(modifiers, LW_AMD_OP_SEL_HI)};
     for (unsigned mark = 0; mark < LW_AMD_MARKS; mark++) {
         slot->mark_bits[mark] = in->mark_bits[slot->role][mark];
         if (slot->mark_bits[mark] == LW_AMD_NO_BIT)
@@ -71,6 +76,7 @@ static void place_operand(lw_amd_slot *slot, const row *from, const format *in, 
              field->exists ? "so restricted" : "further");
     if (field->slot.bits.width < 9 && slot->kinds & LW_AMD_IS_VGPR)
         slot->kinds = LW_AMD_IS_VGPR;
+    slot->splats = from->entry.flags & LW_AMD_SPLATS;
     slot->bits = field->slot.bits;
     slot->shift = field->slot.shift;
     slot->present_bit = field->slot.present_bit;
@@ -119,7 +125,7 @@ static lw_amd_form make_form(tables *all, const row *from, const format *in) {
         if (slots[i].notation != LW_AMD_AS_VALUE)
             continue;
         place_operand(&slots[i], from, in, shift);
-        place_marks(&slots[i], in, form.modifiers);
+        place_marks(&slots[i], from, in, form.modifiers);
         shift += slots[i].fixed == LW_AMD_LITERAL;
     }
     form.first_slot = share_slots(all, slots, from->slot_count);

@@ -109,10 +109,11 @@ int find_family(const char *name) {
 }
 
 int find_flag(const char *name) {
-    return find("short-only no-dpp second-only carries mix two-offsets bare accumulates updates "
-                "one-scalar reads-vcc gds-only swizzles atomic compares gathers "
-                "multisampled displaced biased gradients g16 level no-coordinates ray permutes ",
-                name);
+    return find(
+        "short-only no-dpp second-only carries mix two-offsets bare accumulates updates "
+        "one-scalar reads-vcc gds-only swizzles atomic compares gathers "
+        "multisampled displaced biased gradients g16 level no-coordinates ray permutes splats ",
+        name);
 }
 
 int find_kind(const char *name) {

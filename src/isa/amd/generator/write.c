@@ -84,8 +84,9 @@ static void write_forms(const tables *all, lw_bytes *out) {
                         slot->notation, slot->role, slot->type, slot->counts[0], slot->counts[1],
                         slot->bits.first, slot->bits.width, slot->shift, slot->present_bit);
         write_bytes(slot->mark_bits, LW_AMD_MARKS, out);
-        lw_bytes_printf(out, "%u,%d,%d,%d,%d,%d},\n", slot->marks, slot->marked, slot->takes_signs,
-                        slot->halved, slot->half_in_index, slot->hidden);
+        lw_bytes_printf(out, "%u,%d,%d,%d,%d,%d,%d},\n", slot->marks, slot->marked,
+                        slot->takes_signs, slot->halved, slot->half_in_index, slot->splats,
+                        slot->hidden);
     }
     lw_bytes_puts(out, "};\n");
 }
