@@ -310,6 +310,30 @@ static lw_step_function *scalar_step_for(const lw_op *op) {
                                                                       : NULL;
 }
 
+/* As in a wave64's `v_cmp_eq_u32 s[0:1], v0, s0`. */
+static bool first_pass_overwrites_source(const lw_op *op) {
+    if (op->result.kind != LW_SCALAR || op->result.words < 2)
+        return false;
+    for (unsigned i = 0; i < 3; i++) {
+        lw_value source = op->sources[i];
+        if (source.kind == LW_SCALAR && !is_mask_source(op, i) &&
+            (unsigned)(op->result.slot - source.slot) < source.words)
+            return true;
+    }
+    return false;
+}
+
+/* Holds the mask's low word in a spare until both passes have read their sources. */
+static void lower_mask_held_back(lw_lowering *lowering, const lw_op *op, const recipe *how) {
+    place held = {{spare_scalar(lowering)}};
+    lower_vector_pass(lowering, op, how, 0);
+    LW_LAST(lowering->steps).result[0] = held.words[0];
+    lowering->spare_vectors = 0;
+    lower_vector_pass(lowering, op, how, 1);
+    add_step(lowering, lw_find_scalar_step(&(lw_op){.opcode = LW_OR}), (place){{op->result.slot}},
+             &held, 1);
+}
+
 void lw_lower_op(lw_lowering *lowering) {
     const lw_op *op = lowering->origin->op;
     lowering->spare_scalars = lowering->spare_vectors = 0;
@@ -328,6 +352,10 @@ void lw_lower_op(lw_lowering *lowering) {
     bool by_lanes = op->result.kind == LW_VECTOR || !lw_is_lanewise(op->opcode);
     if (memory ? !has_vector_access(op) : !by_lanes || !choose_steps(lowering->path, op, &how)) {
         add_step(lowering, lowering->path->any, zeros, NULL, 0)->window = lowering->next_window;
+        return;
+    }
+    if (!memory && first_pass_overwrites_source(op)) {
+        lower_mask_held_back(lowering, op, &how);
         return;
     }
     for (unsigned pass = 0; pass * LW_PASS_LANES < lowering->lanes; pass++) {
