@@ -11,6 +11,14 @@
 
 #define LIBCLC "amdgcn-amd-amdhsa.bc"
 
+const char *const cli_libclc_repairs[] = {
+    "-Dget_global_offset(axis)=((void)(axis), (size_t)0)",
+    ("-Dget_global_id(axis)=({ uint __axis = (axis); "
+     "get_group_id(__axis) * get_local_size(__axis) + get_local_id(__axis); })"),
+    "-Dget_work_dim()=(((constant ushort *)__builtin_amdgcn_dispatch_ptr())[1] & 3u)",
+    NULL,
+};
+
 static const char *find_libclc(void) {
     static const char *const usual[] = {"/usr/lib/clc/" LIBCLC, "/usr/lib64/clc/" LIBCLC,
                                         "/usr/share/clc/" LIBCLC, "/usr/local/share/clc/" LIBCLC};
@@ -48,6 +56,8 @@ static cli_texts command_words(const char *path, const cli_plan *plan, const cha
     cli_texts words = {0};
     for (size_t i = 0; i < LW_COUNT(fixed); i++)
         LW_PUSH(words, fixed[i]);
+    for (size_t i = 0; cli_libclc_repairs[i]; i++)
+        LW_PUSH(words, cli_libclc_repairs[i]);
     if (source->wave64 || strstr(target, "wave64"))
         LW_PUSH(words, "-mwavefrontsize64");
     for (size_t i = 0; i < source->include_directories.count; i++)
