@@ -11,6 +11,10 @@ target_compile_definitions(test_support PUBLIC
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
 file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c)
+# On Arm every test takes the NEON path, and the sanitizers do not reach into qemu.
+if(LW_SANITIZE OR CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  list(FILTER tests EXCLUDE REGEX "^neon/")
+endif()
 foreach(test IN LISTS tests)
   cmake_path(GET test PARENT_PATH area)
   cmake_path(GET test STEM name)

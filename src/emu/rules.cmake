@@ -1,7 +1,8 @@
 # The vector steps are compiled once for each kind of vector unit; paths.c picks one at run time.
 function(lw_add_vector_path name)
-  target_sources(lanewise_objects PRIVATE emu/vector/${name}.c)
-  set_source_files_properties(emu/vector/${name}.c PROPERTIES COMPILE_OPTIONS "${ARGN}")
+  set(source ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/vector/${name}.c)
+  target_sources(lanewise_objects PRIVATE ${source})
+  set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${ARGN}")
 endfunction()
 
 lw_add_vector_path(portable)
