@@ -1,6 +1,7 @@
 #include "check/checker.h"
 
 static lw_check *(*const makers[])(lw_checker *) = {
+    lw_check_uninitialized,
     NULL,
 };
 

@@ -56,5 +56,6 @@ lw_status lw_run_checked(lw_memory *memory, const lw_grid *grid, const lw_launch
                          unsigned jobs, lw_report *report, lw_progress *totals);
 
 /* The checks. Each returns NULL if it has nothing to watch in this launch. */
+lw_check *lw_check_uninitialized(lw_checker *checker);
 
 #endif

@@ -152,12 +152,9 @@ const lw_block *lw_code_entry(lw_code *code) {
 }
 
 void lw_code_fill_constants(const lw_code *code, const lw_block *block, lw_wave *wave) {
-    for (; wave->constant_count < block->constant_count; wave->constant_count++) {
-        uint32_t value = code->lowering.constants.items[wave->constant_count].value;
-        unsigned offset = code->lowering.constants.items[wave->constant_count].offset;
-        for (unsigned i = 0; i < (offset > LW_FILE_ZEROS ? LW_PASS_LANES : 1); i++)
-            wave->file[offset + i] = value;
-    }
+    lw_constants_fill(&code->lowering.constants, wave->constant_count, block->constant_count,
+                      wave->file);
+    wave->constant_count = block->constant_count;
 }
 
 unsigned lw_code_vectors_written(const lw_code *code) {

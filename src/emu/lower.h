@@ -18,6 +18,8 @@ typedef struct lw_constants {
     uint32_t count, vector_count;
 } lw_constants;
 
+void lw_constants_fill(const lw_constants *constants, uint32_t first, uint32_t end, uint32_t *file);
+
 typedef struct lw_lowering {
     const lw_path *path;
     unsigned lanes;

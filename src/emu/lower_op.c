@@ -46,6 +46,15 @@ static uint16_t find_constant(lw_constants *constants, uint32_t value, bool vect
     return constants->items[constants->count++].offset = (uint16_t)offset;
 }
 
+void lw_constants_fill(const lw_constants *constants, uint32_t first, uint32_t end,
+                       uint32_t *file) {
+    for (uint32_t i = first; i < end; i++) {
+        unsigned offset = constants->items[i].offset;
+        for (unsigned lane = 0; lane < (offset > LW_FILE_ZEROS ? LW_PASS_LANES : 1); lane++)
+            file[offset + lane] = constants->items[i].value;
+    }
+}
+
 static uint32_t constant_word(lw_value value, unsigned word) {
     return (uint32_t)(value.constant >> (32 * word));
 }
@@ -188,14 +197,15 @@ static bool is_mask_source(const lw_op *op, unsigned index) {
 }
 
 static void lower_vector_pass(lw_lowering *lowering, const lw_op *op, const recipe *how,
-                              unsigned pass) {
+                              const place *uniforms, unsigned pass) {
     const lw_path *path = lowering->path;
     place sources[3];
     for (unsigned i = 0; i < 3; i++) {
         lw_value value = op->sources[i];
         place *source = &sources[how->swap && i < 2 ? 1 - i : i];
-        *source = is_mask_source(op, i) ? (place){{scalar_word(lowering, value, pass)}}
-                                        : vector_place(lowering, value, pass);
+        *source = is_mask_source(op, i)     ? (place){{scalar_word(lowering, value, pass)}}
+                  : value.kind == LW_VECTOR ? vector_place(lowering, value, pass)
+                                            : uniforms[i];
         if (i >= how->float_inputs || value.kind == LW_NOTHING)
             continue;
         if (op->mode & LW_FLUSH_INPUTS)
@@ -227,6 +237,25 @@ static void lower_vector_pass(lw_lowering *lowering, const lw_op *op, const reci
     }
 }
 
+static bool lower_vector(lw_lowering *lowering, const lw_op *op) {
+    recipe how;
+    bool by_lanes = op->result.kind == LW_VECTOR || !lw_is_lanewise(op->opcode);
+    if (!by_lanes || !choose_steps(lowering->path, op, &how))
+        return false;
+    /* Scalars are spread first, since the first pass may write a mask over one. */
+    place uniforms[3];
+    for (unsigned i = 0; i < 3; i++) {
+        bool spread = op->sources[i].kind != LW_VECTOR && !is_mask_source(op, i);
+        uniforms[i] = spread ? vector_place(lowering, op->sources[i], 0) : zeros;
+    }
+    unsigned spares_kept = lowering->spare_vectors;
+    for (unsigned pass = 0; pass * LW_PASS_LANES < lowering->lanes; pass++) {
+        lowering->spare_vectors = spares_kept;
+        lower_vector_pass(lowering, op, &how, uniforms, pass);
+    }
+    return true;
+}
+
 static void lower_memory_pass(lw_lowering *lowering, const lw_op *op, unsigned pass) {
     lw_value base = op->sources[LW_BASE];
     lw_value data = op->sources[LW_DATA];
@@ -256,14 +285,18 @@ static void lower_memory_pass(lw_lowering *lowering, const lw_op *op, unsigned p
     step->immediate = (uint32_t)op->access.displacement;
 }
 
-static bool has_vector_access(const lw_op *op) {
+static bool lower_memory(lw_lowering *lowering, const lw_op *op) {
     lw_value data = op->sources[LW_DATA];
     bool two_vectors =
         op->sources[LW_BASE].kind == LW_VECTOR && op->sources[LW_OFFSET].kind != LW_NOTHING;
     bool whole_data =
         data.words * 4 >= op->access.bytes && (data.kind == LW_VECTOR || data.words == 1);
-    return !op->access.scalar && !two_vectors && op->access.bytes <= LW_WIDEST_VECTOR_ACCESS &&
-           (op->opcode == LW_LOAD || (op->opcode == LW_STORE && whole_data));
+    bool regular = !op->access.scalar && !two_vectors &&
+                   op->access.bytes <= LW_WIDEST_VECTOR_ACCESS &&
+                   (op->opcode == LW_LOAD || (op->opcode == LW_STORE && whole_data));
+    for (unsigned pass = 0; regular && pass * LW_PASS_LANES < lowering->lanes; pass++)
+        lower_memory_pass(lowering, op, pass);
+    return regular;
 }
 
 static void lower_scalar(lw_lowering *lowering, const lw_op *op, lw_step_function *run) {
@@ -310,30 +343,6 @@ static lw_step_function *scalar_step_for(const lw_op *op) {
                                                                       : NULL;
 }
 
-/* As in a wave64's `v_cmp_eq_u32 s[0:1], v0, s0`. */
-static bool first_pass_overwrites_source(const lw_op *op) {
-    if (op->result.kind != LW_SCALAR || op->result.words < 2)
-        return false;
-    for (unsigned i = 0; i < 3; i++) {
-        lw_value source = op->sources[i];
-        if (source.kind == LW_SCALAR && !is_mask_source(op, i) &&
-            (unsigned)(op->result.slot - source.slot) < source.words)
-            return true;
-    }
-    return false;
-}
-
-/* Holds the mask's low word in a spare until both passes have read their sources. */
-static void lower_mask_held_back(lw_lowering *lowering, const lw_op *op, const recipe *how) {
-    place held = {{spare_scalar(lowering)}};
-    lower_vector_pass(lowering, op, how, 0);
-    LW_LAST(lowering->steps).result[0] = held.words[0];
-    lowering->spare_vectors = 0;
-    lower_vector_pass(lowering, op, how, 1);
-    add_step(lowering, lw_find_scalar_step(&(lw_op){.opcode = LW_OR}), (place){{op->result.slot}},
-             &held, 1);
-}
-
 void lw_lower_op(lw_lowering *lowering) {
     const lw_op *op = lowering->origin->op;
     lowering->spare_scalars = lowering->spare_vectors = 0;
@@ -344,25 +353,8 @@ void lw_lower_op(lw_lowering *lowering) {
         lower_scalar(lowering, op, scalar);
         return;
     }
-    if (lower_special(lowering, op))
+    if (lw_is_memory(op->opcode) ? lower_memory(lowering, op)
+                                 : lower_special(lowering, op) || lower_vector(lowering, op))
         return;
-
-    recipe how = {0};
-    bool memory = lw_is_memory(op->opcode);
-    bool by_lanes = op->result.kind == LW_VECTOR || !lw_is_lanewise(op->opcode);
-    if (memory ? !has_vector_access(op) : !by_lanes || !choose_steps(lowering->path, op, &how)) {
-        add_step(lowering, lowering->path->any, zeros, NULL, 0)->window = lowering->next_window;
-        return;
-    }
-    if (!memory && first_pass_overwrites_source(op)) {
-        lower_mask_held_back(lowering, op, &how);
-        return;
-    }
-    for (unsigned pass = 0; pass * LW_PASS_LANES < lowering->lanes; pass++) {
-        lowering->spare_scalars = lowering->spare_vectors = 0;
-        if (memory)
-            lower_memory_pass(lowering, op, pass);
-        else
-            lower_vector_pass(lowering, op, &how, pass);
-    }
+    add_step(lowering, lowering->path->any, zeros, NULL, 0)->window = lowering->next_window;
 }
