@@ -1,5 +1,5 @@
 // The Mandelbrot set: neighbouring threads leave the loop at different times.
-// run: --groups 16,1024 --threads 64 --arg counts=u32[1024,1024] --arg limit=u32:1000
+// run: --groups 16,1024 --threads 64 --arg counts=u32[1024,1024] --arg limit=u32:1500
 #pragma OPENCL FP_CONTRACT OFF
 
 kernel void escape(global uint *counts, uint limit) {

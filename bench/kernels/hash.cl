@@ -1,5 +1,5 @@
 // Rounds of an integer hash: multiplies, shifts and rotations.
-// run: --groups 4096 --threads 256 --arg out=u32[1048576] --arg rounds=u32:3072
+// run: --groups 4096 --threads 256 --arg out=u32[1048576] --arg rounds=u32:6144
 kernel void hash(global uint *out, uint rounds) {
     uint id = get_global_id(0);
     uint state = id;

@@ -1,5 +1,5 @@
 // A matrix multiply through 16 x 16 tiles in local memory.
-// run: --groups 48,48 --threads 16,16 --arg c=f32[768,768] --arg a=f32[768,768]:random --arg b=f32[768,768]:random --arg n=u32:768
+// run: --groups 56,56 --threads 16,16 --arg c=f32[896,896] --arg a=f32[896,896]:random --arg b=f32[896,896]:random --arg n=u32:896
 #define TILE 16
 
 kernel void matmul(global float *c, global const float *a, global const float *b, uint n) {

@@ -1,5 +1,5 @@
 // Each group sorts 512 keys in local memory with a bitonic network.
-// run: --groups 16384 --threads 256 --arg keys=u32[8388608]:random
+// run: --groups 32768 --threads 256 --arg keys=u32[16777216]:random
 #define THREADS 256
 
 kernel void sort(global uint *keys) {
