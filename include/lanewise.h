@@ -107,6 +107,8 @@ typedef struct lw_assemble_options {
     size_t definition_count;
     size_t max_errors;     /* 0: no limit */
     lw_bytes *vendor_text; /* if set, receives the source in the vendor's plain syntax */
+    /* Saves a copy of the source; findings of a run then give its lines' numbers but not text. */
+    bool without_source_text;
 } lw_assemble_options;
 
 /* `name` is the file's name, for messages and to find included files. `options` may be NULL. */

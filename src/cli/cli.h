@@ -12,6 +12,7 @@
  * status, and whatever is left in the report is printed. Each has a line in main.c's table. */
 typedef lw_status cli_command(char *const *words, lw_report *report);
 
+cli_command cli_as;
 cli_command cli_run;
 
 cli_command cli_devices;

@@ -10,7 +10,7 @@ static const struct command {
 } commands[] = {
     {"run", cli_run, "run a kernel from assembly, a code object or OpenCL C"},
 
-    {"as", NULL, "assemble to a code object"},
+    {"as", cli_as, "assemble to a code object"},
 
     {"dis", cli_dis, "disassemble to text that assembles to the same bytes"},
 

@@ -100,7 +100,7 @@ static int64_t name_digit(const lw_chip *chip, size_t from_end) {
 
 static lw_definition predefined(lw_target target, size_t index) {
     const lw_definition symbols[] = {
-        {".amdgcn.gfx_generation_number", target.chip->generation},
+        {".amdgcn.gfx_generation_number", lw_amd_major_version(target.chip)},
         {".amdgcn.gfx_generation_minor", name_digit(target.chip, 2)},
         {".amdgcn.gfx_generation_stepping", name_digit(target.chip, 1)},
         {NEXT_FREE_VGPR, 0},

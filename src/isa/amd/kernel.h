@@ -2,9 +2,15 @@
 #ifndef LW_ISA_AMD_KERNEL_H
 #define LW_ISA_AMD_KERNEL_H
 
+#include "isa/amd/instruction.h"
 #include "isa/directives.h"
 
 extern const lw_isa_directives lw_amd_directives;
+
+/* The 11 of gfx1100. */
+static inline uint32_t lw_amd_major_version(const lw_chip *chip) {
+    return chip->generation == LW_AMD_RDNA2 ? 10 : chip->generation == LW_AMD_RDNA4 ? 12 : 11;
+}
 
 /* `.amdhsa_kernel`, up to its end. */
 bool lw_amd_parse_descriptor(lw_directive_host *host, lw_span *text);

@@ -19,7 +19,7 @@ typedef struct field {
     uint8_t width;
     uint8_t initial;
     uint8_t user_sgprs;  /* that it asks for when set */
-    uint8_t first, last; /* the generations that have it; zeros for all */
+    uint8_t first, last; /* the major versions that have it; zeros for all */
 } field;
 
 /* The fields that the code below knows by name. */
@@ -98,8 +98,8 @@ enum { FIELD_COUNT = LW_COUNT(fields) };
 _Static_assert(LW_COUNT(fields) <= LW_MOST_DESCRIPTOR_VALUES, "each field needs a bit in `given`");
 
 static bool exists(const field *f, lw_target target) {
-    uint32_t generation = target.chip->generation;
-    return generation >= f->first && (!f->last || generation <= f->last);
+    uint32_t major = lw_amd_major_version(target.chip);
+    return major >= f->first && (!f->last || major <= f->last);
 }
 
 static bool has(uint64_t given, size_t index) {

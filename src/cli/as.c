@@ -1,0 +1,111 @@
+#include <sys/stat.h>
+
+#include "cli/cli.h"
+
+enum { DEFAULT_MAX_ERRORS = 20 };
+
+typedef struct as_settings {
+    const char *output;
+    bool relocatable, raw, vendor_text;
+    uint64_t max_errors;
+} as_settings;
+
+static const cli_option as_options[] = {
+    {"--output", "-o", "OUT", cli_set_text, offsetof(as_settings, output),
+     "write here; `-` is standard output"},
+    {"--relocatable", "-c", NULL, cli_set_flag, offsetof(as_settings, relocatable),
+     "write an object for a linker"},
+    {"--raw", NULL, NULL, cli_set_flag, offsetof(as_settings, raw),
+     "write the bytes of the code alone"},
+    {"--vendor-text", "-S", NULL, cli_set_flag, offsetof(as_settings, vendor_text),
+     "write text that the vendor's assembler takes"},
+    {"--max-errors", NULL, "N", cli_set_number, offsetof(as_settings, max_errors),
+     "stop after N errors (default 20; 0: no limit)"},
+    {0},
+};
+
+/* As a compiler does: the input's own name, here, with another ending. */
+static void name_output(const as_settings *settings, const char *input, lw_bytes *out) {
+    if (settings->output || settings->vendor_text) {
+        lw_bytes_puts(out, settings->output ? settings->output : "-");
+        return;
+    }
+    const char *slash = strrchr(input, '/');
+    const char *name = strcmp(input, "-") == 0 ? "a" : slash ? slash + 1 : input;
+    const char *dot = strrchr(name, '.');
+    lw_bytes_append(out, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+    lw_bytes_puts(out, settings->raw ? ".bin" : settings->relocatable ? ".o" : ".hsaco");
+}
+
+static bool is_same_file(const char *input, const char *output) {
+    struct stat a;
+    struct stat b;
+    return strcmp(input, "-") != 0 && strcmp(output, "-") != 0 && stat(input, &a) == 0 &&
+           stat(output, &b) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+static lw_status translate(const as_settings *settings, const cli_source_settings *source,
+                           const char *path, lw_report *report, lw_bytes *out) {
+    lw_assemble_options options = cli_assemble_options(source);
+    options.max_errors = (size_t)settings->max_errors;
+    options.vendor_text = settings->vendor_text ? out : NULL;
+    options.without_source_text = true;
+    lw_program *program = NULL;
+    cli_input input = {0};
+    lw_status status = cli_read_input(path, report, &input);
+    if (status == LW_OK && lw_is_object(input.bytes.data, input.bytes.size)) {
+        status = lw_report_fail(report, LW_USAGE_ERROR, input.name, "this is assembled already");
+        cli_fix(report, "`lanewise dis` turns it back into text");
+    }
+    if (status == LW_OK)
+        status = lw_assemble(input.name, lw_bytes_text(&input.bytes), input.bytes.size, &options,
+                             report, &program);
+    lw_bytes_free(&input.bytes);
+    lw_object_format format = settings->raw           ? LW_FORMAT_RAW
+                              : settings->relocatable ? LW_FORMAT_RELOCATABLE
+                                                      : LW_FORMAT_LOADABLE;
+    if (status == LW_OK && !settings->vendor_text)
+        status = lw_program_write(program, format, report, out);
+    lw_program_destroy(program);
+    return status;
+}
+
+static lw_status assemble(const as_settings *settings, const cli_source_settings *source,
+                          const char *path, lw_report *report) {
+    if (settings->relocatable + settings->raw + settings->vendor_text > 1)
+        return lw_report_fail(report, LW_USAGE_ERROR, NULL, "choose one of -c, --raw and -S");
+    lw_bytes output = {0};
+    lw_bytes bytes = {0};
+    name_output(settings, path, &output);
+    lw_status status =
+        is_same_file(path, lw_bytes_text(&output))
+            ? lw_report_fail(report, LW_USAGE_ERROR, path, "the output would replace the source")
+            : translate(settings, source, path, report, &bytes);
+    if (status == LW_OK)
+        status = cli_write_file(lw_bytes_text(&output), lw_bytes_text(&bytes), bytes.size, report);
+    lw_bytes_free(&bytes);
+    lw_bytes_free(&output);
+    return status;
+}
+
+lw_status cli_as(char *const *words, lw_report *report) {
+    as_settings settings = {.max_errors = DEFAULT_MAX_ERRORS};
+    cli_source_settings source = {0};
+    const cli_syntax syntax = {
+        .command = "as",
+        .operand = "FILE",
+        .summary = "Assemble to a code object that a driver can load.",
+        .epilogue = "Without -o, NAME.s gives NAME.hsaco, NAME.o (-c) or NAME.bin (--raw) in the\n"
+                    "current directory, and -S writes to standard output.",
+        .sets = {{as_options, &settings},
+                 {cli_target_options, &source},
+                 {cli_source_options, &source}},
+    };
+    const char *path = NULL;
+    lw_status status = cli_parse(&syntax, words, report, &path);
+    if (status == LW_OK)
+        status = assemble(&settings, &source, path, report);
+    cli_source_settings_free(&source);
+    return status;
+}
