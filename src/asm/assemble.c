@@ -139,6 +139,14 @@ static void settle_target(lw_assembler *as) {
     text->alignment = LW_MAX(text->alignment, as->isa->directives->instruction_alignment);
 }
 
+/* The short form's descriptors are the last to be added, in the order of its kernels. */
+static void link_kernels(lw_assembler *as) {
+    size_t count = as->program->kernels.count;
+    for (size_t i = 0; i < count; i++)
+        as->program->kernels.items[i].descriptor = lw_asm_export_symbol(
+            as, as->descriptors.items[as->descriptors.count - count + i].symbol);
+}
+
 /* The kernels past `short_count` are those that descriptors in the source stand for. */
 static void annotate_kernels(lw_assembler *as, size_t short_count) {
     lw_program *program = as->program;
@@ -166,6 +174,7 @@ static lw_status hand_over(lw_assembler *as, lw_finisher *finish, lw_report *rep
     if (as->status != LW_OK)
         return as->status;
     settle_target(as);
+    link_kernels(as);
     lw_asm_export_sources(as);
     size_t short_count = as->program->kernels.count;
     lw_status status = finish(as->program, report);
