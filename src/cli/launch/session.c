@@ -7,8 +7,6 @@
 #include "cli/data/compare.h"
 #include "cli/launch/opencl.h"
 
-#pragma weak lw_assemble
-
 lw_status cli_session_parse(cli_session *session, cli_syntax *syntax, char *const *words,
                             lw_report *report) {
     cli_plan_add_options(&session->plan, syntax);
@@ -41,8 +39,6 @@ static lw_status build_source(cli_session *session, const cli_input *input, lw_r
         cli_fix(report, "for assembly, write `--defsym NAME=VALUE`");
         return LW_USAGE_ERROR;
     }
-    if (!lw_assemble)
-        return lw_report_fail(report, LW_UNSUPPORTED, input->name, "this build has no assembler");
     lw_assemble_options options = cli_assemble_options(&plan->source);
     options.max_errors = 20;
     return lw_assemble(input->name, lw_bytes_text(&input->bytes), input->bytes.size, &options,
