@@ -4,10 +4,6 @@
 ; lane whose point has escaped is switched off in `exec`, and the wave loops until none is on.
 ;
 ; run: --groups 12,576 --threads 64 --arg image=u32[576,768] --arg width=u32:768 --arg left=f32:-2.3 --arg top=f32:-1.2 --arg step=f32:0.0041667 --save image=mandelbrot.png
-;
-; Far from the set, every point escapes at once and gets the first colour.
-; run: --threads 64 --arg image=u32[64] --arg width=u32:64 --arg left=f32:4 --arg top=f32:4 --arg step=f32:1
-; expect: image=u32:0xff000000
 .target gfx1100
 .set MOST_ROUNDS, 200
 

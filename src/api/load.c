@@ -67,6 +67,13 @@ static lw_status load_raw(const char *name, const void *bytes, size_t size,
     *out = create_program(name, chip, options->wave64);
     lw_program_add_section(*out, ".text", LW_SECTION_DATA, LW_SECTION_LOADED | LW_SECTION_CODE);
     lw_bytes_append(&LW_LAST((*out)->sections).bytes, bytes, size);
+    /* With no descriptor, it starts as a short-form kernel does, and may use every register. */
+    if (size)
+        LW_PUSH((*out)->kernels, (lw_kernel){.name = ".text",
+                                             .descriptor = LW_UNDEFINED,
+                                             .wave_size = (*out)->target.wave_size,
+                                             .scalar_registers = 106,
+                                             .vector_registers = 256});
     return LW_OK;
 }
 

@@ -200,9 +200,10 @@ static lw_status parse_typed(const spec_parser *parser) {
 }
 
 static bool starts_like_number(const char *text) {
+    lw_span first = {text, strchrnul(text, ',')};
     return lw_is_digit(*text) || *text == '-' || *text == '+' ||
-           (*text == '.' && lw_is_digit(text[1])) || strcmp(text, "inf") == 0 ||
-           strcmp(text, "nan") == 0;
+           (*text == '.' && lw_is_digit(text[1])) || lw_span_is(first, "inf") ||
+           lw_span_is(first, "nan");
 }
 
 lw_status cli_parse_spec(const char *text, lw_type implied, lw_arena *arena, lw_report *report,
