@@ -17,6 +17,15 @@ lw_status cli_read_input(const char *path, lw_report *report, cli_input *input) 
     return LW_OK;
 }
 
+lw_span cli_take_line(lw_span *text) {
+    lw_span line = {text->start, text->start};
+    while (line.end < text->end && *line.end != '\n' && *line.end != '\r')
+        line.end++;
+    text->start = line.end;
+    text->start += lw_span_starts_with(*text, "\r\n") ? 2 : !lw_span_empty(*text);
+    return line;
+}
+
 void cli_define(cli_source_settings *settings, lw_span name, int64_t value) {
     char *copy = lw_allocate(lw_span_length(name) + 1, 1);
     memcpy(copy, name.start, lw_span_length(name));

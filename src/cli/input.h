@@ -12,6 +12,9 @@ typedef struct cli_input {
 
 lw_status cli_read_input(const char *path, lw_report *report, cli_input *input);
 
+/* Takes a line, and its LF, CRLF or CR, off the front of the text. */
+lw_span cli_take_line(lw_span *text);
+
 /* Starts from zeros. */
 typedef struct cli_source_settings {
     const char *target;

@@ -32,6 +32,15 @@ static void opencl_has_names_lines_and_macros(void **state) {
     assert_refused("run k.cl --clang --no-such-option", 2, "--no-such-option");
 }
 
+static void opencl_may_end_lines_with_carriage_returns(void **state) {
+    (void)state;
+    write_text("old.cl",
+               "// old\r// run: --arg i32[1]\rkernel void k(global int *a) { *a = 7; }\r");
+    assert_prints("run old.cl", "a = i32[1]\n[7]\n");
+    write_text("none.cl", "int f(void) { return 1; }\n");
+    assert_refused("run none.cl", 2, "no function is marked `kernel`");
+}
+
 static void a_missing_compiler_is_named(void **state) {
     (void)state;
     write_text("empty.cl", "kernel void k(void) {}\n");
@@ -48,6 +57,7 @@ int main(void) {
         cmocka_unit_test(code_objects_run),
         cmocka_unit_test(bare_code_runs),
         cmocka_unit_test(opencl_has_names_lines_and_macros),
+        cmocka_unit_test(opencl_may_end_lines_with_carriage_returns),
         cmocka_unit_test(a_missing_compiler_is_named),
     };
     return cmocka_run_group_tests(tests, write_kernels, NULL);

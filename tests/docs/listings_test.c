@@ -3,13 +3,11 @@
  * In a ```console block, `$ ` starts a command (which a trailing backslash continues) and the lines
  * below are its output, both streams together; a line `...` stands for any lines. An ```asm block
  * must assemble, and is kept as a file if its first line is `; NAME.s`. */
-#include "base/span.h"
+#include "cli/input.h"
 #include "support/support.h"
 
 static lw_span take_line(lw_span *text) {
-    const char *end = memchr(text->start, '\n', lw_span_length(*text));
-    lw_span line = {text->start, end ? end : text->end};
-    text->start = end ? end + 1 : text->end;
+    lw_span line = cli_take_line(text);
     while (line.end > line.start && lw_is_space(line.end[-1]))
         line.end--;
     return line;

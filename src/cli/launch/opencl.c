@@ -103,10 +103,11 @@ static uint32_t take_last_number(char *text) {
 }
 
 static const char *source_line(const cli_input *input, uint32_t number, lw_arena *arena) {
-    const char *line = lw_bytes_text(&input->bytes);
-    while (--number && strchr(line, '\n'))
-        line = strchr(line, '\n') + 1;
-    return lw_arena_text(arena, line, strcspn(line, "\r\n"));
+    lw_span rest = lw_span_of(lw_bytes_text(&input->bytes));
+    while (--number && !lw_span_empty(rest))
+        cli_take_line(&rest);
+    lw_span line = cli_take_line(&rest);
+    return lw_arena_text(arena, line.start, lw_span_length(line));
 }
 
 /* Takes one line such as `k.cl:3:7: error: ...`. True if it is an error in the source. */

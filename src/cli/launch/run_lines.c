@@ -110,9 +110,7 @@ lw_status cli_read_run_lines(const cli_input *input, lw_arena *arena, lw_report 
         rest.start += 3;
     bool seen_run = false;
     while (!lw_span_empty(rest)) {
-        const char *end = memchr(rest.start, '\n', lw_span_length(rest));
-        lw_span line = {rest.start, end ? end : rest.end}, options = line;
-        rest.start = end ? end + 1 : rest.end;
+        lw_span line = cli_take_line(&rest), options = line;
         reader.place.line++;
         lw_span keyword = scan_keyword(&options);
         bool is_run = lw_span_is(keyword, "run");

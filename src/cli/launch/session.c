@@ -31,6 +31,9 @@ static lw_status build_source(cli_session *session, const cli_input *input, lw_r
         if (status == LW_OK)
             status = load_object(session, input->name, &object, report);
         lw_bytes_free(&object);
+        if (status == LW_OK && !lw_program_kernel_count(session->program))
+            return lw_report_fail(report, LW_USAGE_ERROR, input->name,
+                                  "no function is marked `kernel`");
         return status;
     }
     if (plan->macros.count || plan->clang_options.count) {
