@@ -5,16 +5,6 @@ static lw_value scc(lw_amd_lifter *l) {
     return lw_amd_read_register(l, LW_AMD_SCC, 1);
 }
 
-/* With `null` for its result a scalar instruction does nothing, not even to SCC or EXEC. */
-static bool is_nullified(const lw_amd_lifter *l) {
-    return l->operands[LW_AMD_DST].code == LW_AMD_NULL;
-}
-
-static void set_flag(lw_amd_lifter *l, lw_value value) {
-    if (!is_nullified(l))
-        lw_amd_set_scc(l, value);
-}
-
 static lw_value below(lw_amd_lifter *l, lw_value a, lw_value b) {
     return lw_ir_test(l->ir, LW_LT, LW_U32, a, b);
 }
@@ -22,7 +12,7 @@ static lw_value below(lw_amd_lifter *l, lw_value a, lw_value b) {
 /* Passes the value on, with SCC set if it is not zero. */
 static lw_value flagged(lw_amd_lifter *l, lw_value value) {
     lw_ir_type type = value.words == 2 ? LW_U64 : LW_U32;
-    set_flag(l, lw_ir_test(l->ir, LW_NE, type, value, lw_amd_like(value, 0)));
+    lw_amd_set_scc(l, lw_ir_test(l->ir, LW_NE, type, value, lw_amd_like(value, 0)));
     return value;
 }
 
@@ -61,7 +51,7 @@ static lw_value add_unsigned(lw_amd_lifter *l) {
         carry = lw_amd_op(l, LW_OR, carry, below(l, total, scc(l)));
         sum = total;
     }
-    set_flag(l, carry);
+    lw_amd_set_scc(l, carry);
     return sum;
 }
 
@@ -74,7 +64,7 @@ static lw_value subtract_unsigned(lw_amd_lifter *l) {
         borrow = lw_amd_op(l, LW_OR, borrow, below(l, difference, scc(l)));
         difference = lw_amd_op(l, LW_SUB, difference, scc(l));
     }
-    set_flag(l, borrow);
+    lw_amd_set_scc(l, borrow);
     return difference;
 }
 
@@ -86,12 +76,12 @@ static lw_value add_or_subtract_signed(lw_amd_lifter *l) {
     if (b.kind == LW_CONSTANT) {
         int64_t step = lw_sign_extend(b.constant, 32) * (opcode == LW_ADD ? 1 : -1);
         lw_value bound = lw_constant((uint32_t)((step < 0 ? INT32_MIN : INT32_MAX) - step));
-        set_flag(l, lw_ir_test(l->ir, step < 0 ? LW_LT : LW_GT, LW_I32, a, bound));
+        lw_amd_set_scc(l, lw_ir_test(l->ir, step < 0 ? LW_LT : LW_GT, LW_I32, a, bound));
         return lw_amd_op(l, opcode, a, b);
     }
     lw_value value = lw_amd_op(l, opcode, a, b);
     lw_value against = lw_ir_test(l->ir, opcode == LW_ADD ? LW_LT : LW_GT, LW_I32, value, a);
-    set_flag(l, lw_amd_op(l, LW_XOR, against, lw_amd_op_by(l, LW_SHR, b, 31)));
+    lw_amd_set_scc(l, lw_amd_op(l, LW_XOR, against, lw_amd_op_by(l, LW_SHR, b, 31)));
     return value;
 }
 
@@ -119,7 +109,7 @@ static lw_value absolute(lw_amd_lifter *l) {
 static lw_value extreme(lw_amd_lifter *l) {
     lw_value a = lw_amd_source(l, 0);
     lw_condition first = l->parameter == LW_MIN ? LW_LT : LW_GE;
-    set_flag(l, lw_ir_test(l->ir, first, l->source.type, a, lw_amd_source(l, 1)));
+    lw_amd_set_scc(l, lw_ir_test(l->ir, first, l->source.type, a, lw_amd_source(l, 1)));
     return lw_amd_binary(l);
 }
 
@@ -213,8 +203,7 @@ static lw_value old_exec(lw_amd_lifter *l) {
 static lw_value write_exec(lw_amd_lifter *l) {
     lw_value a = lw_amd_source(l, 0);
     lw_value exec = flagged(l, lw_amd_logic(l, a, old_exec(l)));
-    if (!is_nullified(l))
-        lw_ir_write(l->ir, lw_scalar(LW_SLOT_EXEC, exec.words), exec);
+    lw_ir_write(l->ir, lw_scalar(LW_SLOT_EXEC, exec.words), exec);
     return exec;
 }
 
