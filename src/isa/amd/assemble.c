@@ -409,7 +409,8 @@ static bool fit_form(assembly *whole, const lw_amd_statement *statement, uint16_
                    .operation = second ? &whole->instruction.y : &whole->instruction.x,
                    .written = whole->written[second]};
     if (!second) {
-        whole->instruction = (lw_amd_instruction){.dpp = (uint8_t)statement->dpp};
+        lw_amd_clear(&whole->instruction, sizeof whole->instruction);
+        whole->instruction.dpp = (uint8_t)statement->dpp;
         whole->literal = whole->branch = NULL;
     }
     fit.operation->opcode = &statement->row->opcode;
@@ -540,7 +541,7 @@ static void note_literal(const assembly *whole, lw_encoded *out) {
 bool lw_amd_assemble(lw_parse_host *host, lw_span text, lw_encoded *out) {
     assembly whole;
     whole.parser = (lw_amd_parser){.host = host, .text = text};
-    memset((void *)whole.written, 0, sizeof whole.written);
+    lw_amd_clear((void *)whole.written, sizeof whole.written);
     lw_amd_statement first;
     lw_amd_statement second;
     if (!lw_amd_parse_statement(&whole.parser, &first) || !fit_first(&whole, &first) ||

@@ -16,28 +16,32 @@ const uint16_t lw_amd_scalar_kinds[LW_AMD_VGPR0] = {
     [LW_AMD_LITERAL] = LW_AMD_IS_LITERAL,
 };
 
-enum { HIGH_HALF = 0x80, LONGEST_FORMAT = 12 };
+enum { HIGH_HALF = 0x80 };
 
-/* No field crosses from one word to the next. */
+/* No field crosses from one to the other. */
 typedef struct words {
-    uint32_t at[4];
+    uint64_t low, high;
 } words;
 
-static uint32_t get(const words *from, lw_amd_bits bits) {
-    return from->at[bits.first / 32] >> bits.first % 32 & (uint32_t)((1ULL << bits.width) - 1);
+static inline uint32_t get(const words *from, lw_amd_bits bits) {
+    uint64_t word = bits.first < 64 ? from->low : from->high;
+    return (uint32_t)(word >> bits.first % 64 & ((UINT64_C(1) << bits.width) - 1));
 }
 
-static bool get_bit(const words *from, unsigned bit) {
-    return from->at[bit / 32] >> bit % 32 & 1;
+static inline bool get_bit(const words *from, uint8_t bit) {
+    return get(from, (lw_amd_bits){bit, 1});
 }
 
-static void put(words *into, lw_amd_bits bits, uint32_t value) {
-    uint32_t mask = (uint32_t)((1ULL << bits.width) - 1) << bits.first % 32;
-    uint32_t *word = &into->at[bits.first / 32];
-    *word = (*word & ~mask) | (value << bits.first % 32 & mask);
+static inline void put(words *into, lw_amd_bits bits, uint64_t value) {
+    uint64_t mask = ((UINT64_C(1) << bits.width) - 1) << bits.first % 64;
+    value = value << bits.first % 64 & mask;
+    if (bits.first < 64)
+        into->low = (into->low & ~mask) | value;
+    else
+        into->high = (into->high & ~mask) | value;
 }
 
-static void put_bit(words *into, uint8_t bit, bool value) {
+static inline void put_bit(words *into, uint8_t bit, bool value) {
     put(into, (lw_amd_bits){bit, 1}, value);
 }
 
@@ -50,10 +54,9 @@ const lw_amd_opcode *lw_amd_opcode_at(size_t index) {
 }
 
 static const lw_amd_form *find_form(const lw_amd_pattern **next, const words *from) {
-    uint64_t low = lw_load64(from->at);
     while ((*next)->mask) {
         const lw_amd_pattern *pattern = (*next)++;
-        if ((low & pattern->mask) != pattern->value)
+        if ((from->low & pattern->mask) != pattern->value)
             continue;
         uint16_t form = lw_amd_forms_by_opcode[pattern->first + get(from, pattern->opcode)];
         if (form)
@@ -153,15 +156,12 @@ static void add_implied_operands(lw_amd_operation *operation, bool returns) {
 
 bool lw_amd_decode(lw_target target, const uint8_t *code, size_t available,
                    lw_amd_instruction *out) {
-    words from = {0};
-    if (available >= LONGEST_FORMAT)
-        memcpy(from.at, code, LONGEST_FORMAT);
-    else if (available >= 4)
-        memcpy(from.at, code, available);
-    else
+    if (available < 4)
         return false;
+    const words from = {available >= 8 ? lw_load64(code) : lw_load32(code),
+                        available >= 12 ? lw_load32(code + 8) : 0};
 
-    unsigned prefix = from.at[0] >> (32 - LW_AMD_PREFIX_BITS);
+    unsigned prefix = (uint32_t)from.low >> (32 - LW_AMD_PREFIX_BITS);
     const lw_amd_pattern *next =
         &lw_amd_patterns[lw_amd_patterns_by_prefix[target.chip->generation][prefix]];
     const lw_amd_form *form = find_form(&next, &from);
@@ -170,7 +170,7 @@ bool lw_amd_decode(lw_target target, const uint8_t *code, size_t available,
 
     const lw_amd_format *format = lw_amd_format_of(form);
     bool wave64 = target.wave_size == 64;
-    *out = (lw_amd_instruction){.size = format->size};
+    lw_amd_clear(out, sizeof *out);
     if (format->variant >= LW_AMD_SHORT_DPP16 && format->variant <= LW_AMD_LONG_DPP8)
         out->dpp = format->variant < LW_AMD_SHORT_DPP8 ? LW_AMD_DPP16 : LW_AMD_DPP8;
     decode_modifiers(&from, format, out->modifiers);
@@ -196,7 +196,8 @@ bool lw_amd_decode(lw_target target, const uint8_t *code, size_t available,
     return true;
 }
 
-static void encode_operand(words *into, const lw_amd_slot *slot, const lw_amd_operand *operand) {
+__attribute__((always_inline)) static inline void
+encode_operand(words *into, const lw_amd_slot *slot, const lw_amd_operand *operand) {
     unsigned code = operand->code;
     if (!operand->count)
         code = slot->role == LW_AMD_BASE ? LW_AMD_NULL : 0;
@@ -206,6 +207,8 @@ static void encode_operand(words *into, const lw_amd_slot *slot, const lw_amd_op
         code |= HIGH_HALF;
     put(into, slot->bits, code >> slot->shift);
 
+    if (!slot->marks)
+        return;
     const bool marks[LW_AMD_MARKS] = {operand->neg, operand->abs, operand->high, operand->neg_hi,
                                       operand->op_sel_hi};
     for (unsigned left = slot->marks; left; left &= left - 1)
@@ -213,11 +216,11 @@ static void encode_operand(words *into, const lw_amd_slot *slot, const lw_amd_op
 }
 
 /* Returns whether a literal follows. */
-static bool encode_operation(words *into, const lw_amd_operation *operation) {
+__attribute__((always_inline)) static inline bool
+encode_operation(words *into, const lw_amd_operation *operation) {
     bool has_literal = false;
     const lw_amd_form *form = operation->form;
-    into->at[0] |= (uint32_t)form->bits;
-    into->at[1] |= (uint32_t)(form->bits >> 32);
+    into->low |= form->bits;
     const lw_amd_slot *slot = lw_amd_slots_of(form);
     for (const lw_amd_slot *end = slot + form->slot_count; slot < end; slot++) {
         if (slot->notation != LW_AMD_AS_VALUE)
@@ -245,7 +248,8 @@ uint32_t lw_amd_encode(const lw_amd_instruction *instruction, uint8_t out[LW_AMD
     for (unsigned i = 0; i < format->more_addresses.width / 8U; i++)
         put(&into, address_bits(format, i), instruction->more_addresses[i].code);
 
-    into.at[format->size / 4] = instruction->literal;
-    memcpy(out, into.at, LW_AMD_LONGEST);
+    put(&into, (lw_amd_bits){(uint8_t)(8 * format->size), 32}, instruction->literal);
+    lw_store64(out, into.low);
+    lw_store64(out + 8, into.high);
     return format->size + (has_literal ? 4U : 0U);
 }

@@ -11,6 +11,13 @@ static inline bool lw_amd_is_vector_alu(const lw_amd_opcode *opcode) {
     return opcode->family >= LW_AMD_VOP1 && opcode->family <= LW_AMD_VOPD;
 }
 
+/* For a few hundred bytes gcc makes memset a `rep stos`, which takes a tenth of our time. */
+__attribute__((always_inline)) static inline void lw_amd_clear(void *memory, size_t size) {
+#pragma GCC unroll 16
+    for (size_t done = 0; done < size; done += 64)
+        memset((char *)memory + done, 0, LW_MIN(size - done, 64));
+}
+
 /* codec.c */
 
 /* Returns the size. It leaves out what the form does not take. */

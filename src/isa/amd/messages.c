@@ -133,12 +133,24 @@ static void suggest_width(lw_bytes *fix, const lw_amd_written *written, const lw
     suggest_register(fix, before, resized.code, count);
 }
 
+/* A stray name that ends in a number, such as `vv1` or `V1`, is most likely a register. */
+static void suggest_for_name(lw_bytes *fix, lw_span name, const lw_amd_slot *slot) {
+    lw_span digits = {name.end, name.end};
+    while (digits.start > name.start && lw_is_digit(digits.start[-1]))
+        digits.start--;
+    if (!lw_span_empty(digits) && digits.start - name.start <= 2 && lw_span_length(digits) <= 3)
+        lw_bytes_printf(fix, "did you mean `%c%.*s`?", slot->kinds & LW_AMD_IS_VGPR ? 'v' : 's',
+                        LW_SPAN_ARGS(digits));
+    else
+        lw_bytes_puts(fix, "to give a register a name, use `.reg` before this line");
+}
+
 static void suggest_for_kind(lw_bytes *fix, const lw_amd_written *written, const lw_amd_slot *slot,
                              unsigned count) {
     bool is_register = written->kind == LW_AMD_WROTE_REGISTER;
     bool is_vector = is_register && written->reg.code >= LW_AMD_VGPR0;
     if (written->kind == LW_AMD_WROTE_NUMBER && written->number.kind == LW_DEFERRED)
-        lw_bytes_puts(fix, "only a 32-bit literal can be an address or be defined later");
+        suggest_for_name(fix, written->text, slot);
     else if (is_register && count && written->reg.count && written->reg.count != count)
         suggest_width(fix, written, slot, count);
     else if (is_vector && !(slot->kinds & LW_AMD_IS_VGPR) && slot->role >= LW_AMD_SRC0)

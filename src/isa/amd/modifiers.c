@@ -102,9 +102,10 @@ unsigned lw_amd_listed_roles(const lw_amd_operation *operation, lw_amd_role role
     unsigned count = 0;
     for (lw_amd_role role = LW_AMD_SRC0; role <= LW_AMD_SRC2 && opcode->types[role]; role++)
         roles[count++] = role == LW_AMD_SRC2 && accumulates ? LW_AMD_DST : role;
-    /* LLVM lists a compare's mask, which has no halves, except with DPP. */
-    bool is_long = lw_amd_format_of(operation->form)->variant == LW_AMD_LONG;
-    if (opcode->family != LW_AMD_VOP3P && (opcode->family != LW_AMD_VOPC || is_long))
+    /* LLVM lists a compare's mask, which has no halves, except in v_cmpx and with DPP. */
+    bool lists_mask = lw_amd_format_of(operation->form)->variant == LW_AMD_LONG &&
+                      !lw_amd_slots_of(operation->form)->hidden;
+    if (opcode->family != LW_AMD_VOP3P && (opcode->family != LW_AMD_VOPC || lists_mask))
         roles[count++] = LW_AMD_DST;
     return count;
 }

@@ -90,6 +90,10 @@ static bool parse_bare_value(lw_amd_parser *parser, bool in_bars, lw_amd_written
 }
 
 static bool parse_value(lw_amd_parser *parser, bool is_vector, lw_amd_written *out) {
+    if (lw_is_digit(*parser->text.start)) {
+        out->kind = LW_AMD_WROTE_NUMBER;
+        return lw_amd_parse_number(parser, false, &out->number);
+    }
     if (is_vector && lw_span_starts_with(parser->text, "--"))
         return lw_amd_fail_fix(parser, (lw_span){parser->text.start, parser->text.start + 2},
                                "write `neg(-1)` to negate a negative constant",

@@ -6,6 +6,12 @@ enum { LONGEST_TEXT = 512 };
 
 char *lw_amd_put_decimal(char *out, int32_t value) {
     uint32_t left = (uint32_t)value;
+    if (left < 100) { /* with no branch on the number of digits */
+        out[0] = (char)('0' + left / 10);
+        out += left >= 10;
+        out[0] = (char)('0' + left % 10);
+        return out + 1;
+    }
     if (value < 0) {
         *out++ = '-';
         left = 0 - left;
@@ -47,7 +53,7 @@ static char *put_inline(char *out, const printer *from, const lw_amd_slot *slot,
         return lw_amd_put_decimal(out, lw_amd_inline_integer(code));
     if (slot->splats) /* `1.0` would mean the low half alone */
         return lw_amd_put_hex(out, (uint32_t)lw_amd_constant(from->instruction, *operand));
-    if (code == LW_AMD_LAST_FLOAT && lw_amd_type_bits(operand->type) == 64)
+    if (code == LW_AMD_LAST_FLOAT && operand->count > 1 && operand->type < LW_AMD_PK_B16)
         return lw_amd_put(out, "0.15915494309189532");
     return lw_amd_put(out, floats[code - LW_AMD_FIRST_FLOAT]);
 }
@@ -150,8 +156,7 @@ static bool is_written(const printer *from, const lw_amd_operation *operation,
 
 static char *put_operation(char *out, const printer *from, const lw_amd_operation *operation) {
     const lw_amd_form *form = operation->form;
-    out =
-        lw_amd_put_bytes(out, operation->opcode->mnemonic, lw_amd_rows[form->row].mnemonic_length);
+    out = stpcpy(out, operation->opcode->mnemonic);
     out = put_suffix(out, from, form);
     bool needs_comma = false;
     const lw_amd_slot *slot = lw_amd_slots_of(form);

@@ -63,7 +63,7 @@ static const file traps = {"ttmp", 4, LW_AMD_TTMP0, 16};
 
 static char *put_numbered(char *out, const file *in, unsigned code, unsigned count) {
     int32_t index = (int32_t)(code - in->first);
-    out = lw_amd_put_bytes(out, in->prefix, in->length);
+    out = in->length == 1 ? lw_amd_put_bytes(out, in->prefix, 1) : lw_amd_put(out, in->prefix);
     if (count <= 1)
         return lw_amd_put_decimal(out, index);
     out = lw_amd_put_decimal(lw_amd_put(out, "["), index);

@@ -2,6 +2,7 @@
 #ifndef LW_ISA_AMD_TABLES_H
 #define LW_ISA_AMD_TABLES_H
 
+#include "base/bits.h"
 #include "isa/amd/instruction.h"
 
 /* The encodings that one row may have. Each long one follows the short one that it widens. */
@@ -17,7 +18,7 @@ typedef enum lw_amd_variant {
     LW_AMD_VARIANTS
 } lw_amd_variant;
 
-/* What is special about a row. tables/README.md describes each. */
+/* What is special about a row. docs/amd-tables.md describes each. */
 enum {
     LW_AMD_SHORT_ONLY = 1 << 0,
     LW_AMD_WITHOUT_DPP = 1 << 1,
@@ -158,7 +159,7 @@ typedef struct lw_amd_form {
 typedef struct lw_amd_row {
     lw_amd_opcode opcode;
     uint32_t flags;
-    uint8_t mnemonic_length;
+
     uint16_t forms[LW_AMD_GENERATIONS][LW_AMD_VARIANTS]; /* form 0 stands for none */
 } lw_amd_row;
 
@@ -179,10 +180,13 @@ typedef struct lw_amd_spelling {
 enum { LW_AMD_SPELLINGS = 8192, LW_AMD_PREFIX_BITS = 9 };
 
 static inline uint32_t lw_amd_spelling_hash(const char *text, size_t length) {
-    uint32_t hash = 0;
-    for (size_t i = 0; i < length; i++)
-        hash = hash * 33 + (uint8_t)text[i];
-    return (hash * 0x9e3779b1U >> 16) % LW_AMD_SPELLINGS;
+    const uint64_t odd = 0x9e3779b97f4a7c15;
+    uint64_t hash = length;
+    for (size_t i = 0; length < 8 && i < length; i++)
+        hash = hash << 8 | (uint8_t)text[i];
+    for (size_t i = 0; length >= 8 && i < length; i += 8)
+        hash = (hash >> 29) + (hash + lw_load64(text + LW_MIN(i, length - 8))) * odd;
+    return (uint32_t)(hash * odd >> 48) % LW_AMD_SPELLINGS;
 }
 
 extern const lw_amd_row lw_amd_rows[];

@@ -20,6 +20,10 @@ static const format *choose_format(const tables *all, const row *from, unsigned 
     return chosen;
 }
 
+static _Noreturn void refuse_operand(const row *from, const format *in, unsigned index) {
+    fail(from->source, "format `%s` cannot hold operand %u", in->source->words[1], index + 1);
+}
+
 static uint64_t modifiers_of(const row *from, const format *in) {
     uint64_t all = 0;
     for (unsigned i = 0; i < in->layout.field_count; i++)
@@ -30,8 +34,7 @@ static uint64_t modifiers_of(const row *from, const format *in) {
         if (slot->notation == LW_AMD_AS_VALUE)
             continue;
         if (!has(all, slot->role))
-            fail(from->source, "format `%s` has no field for operand %u", in->source->words[1],
-                 i + 1);
+            refuse_operand(from, in, i);
         unwritten &= ~LW_AMD_BIT(slot->role);
     }
     if (from->entry.flags & LW_AMD_BARE)
@@ -66,14 +69,13 @@ static void place_marks(lw_amd_slot *slot, const row *from, const format *in, ui
 }
 
 /* `shift` is 1 after v_fmamk's constant, which is a source that takes up no field. */
-static void place_operand(lw_amd_slot *slot, const row *from, const format *in, unsigned shift) {
+static bool place_operand(lw_amd_slot *slot, const row *from, const format *in, unsigned shift) {
     const operand_field *field = &in->operands[slot->role - shift];
     if (slot->fixed == LW_AMD_LITERAL || (slot->hidden && !field->slot.bits.width))
-        return;
+        return true;
     slot->kinds &= field->slot.kinds;
     if (!field->exists || !slot->kinds)
-        fail(from->source, "format `%s` has no field for a `%s` operand", in->source->words[1],
-             field->exists ? "so restricted" : "further");
+        return false;
     if (field->slot.bits.width < 9 && slot->kinds & LW_AMD_IS_VGPR)
         slot->kinds = LW_AMD_IS_VGPR;
     slot->splats = from->entry.flags & LW_AMD_SPLATS;
@@ -84,6 +86,7 @@ static void place_operand(lw_amd_slot *slot, const row *from, const format *in, 
     slot->halved =
         (slot->type == LW_AMD_B16 || slot->type == LW_AMD_F16 || slot->type == LW_AMD_BF16) &&
         from->entry.opcode.family != LW_AMD_VOP3P;
+    return true;
 }
 
 /* Most rows share their operands with others. */
@@ -124,7 +127,8 @@ static lw_amd_form make_form(tables *all, const row *from, const format *in) {
         slots[i].present_bit = LW_AMD_NO_BIT;
         if (slots[i].notation != LW_AMD_AS_VALUE)
             continue;
-        place_operand(&slots[i], from, in, shift);
+        if (!place_operand(&slots[i], from, in, shift))
+            refuse_operand(from, in, i);
         place_marks(&slots[i], from, in, form.modifiers);
         shift += slots[i].fixed == LW_AMD_LITERAL;
     }
@@ -132,24 +136,32 @@ static lw_amd_form make_form(tables *all, const row *from, const format *in) {
     return form;
 }
 
+static void make_forms_in(tables *all, row *from, unsigned generation) {
+    const char *mnemonic = from->entry.opcode.mnemonic;
+    size_t before = all->forms.count;
+    uint64_t missing = from->added;
+    for (unsigned variant = 0; variant < LW_AMD_VARIANTS; variant++) {
+        const format *in = choose_format(all, from, generation, variant);
+        if (!in)
+            continue;
+        from->entry.forms[generation][variant] = (uint16_t)all->forms.count;
+        lw_amd_form form = make_form(all, from, in);
+        missing &= ~form.modifiers;
+        LW_PUSH(all->forms, form);
+    }
+    if (all->forms.count == before)
+        fail(from->source, "no format holds `%s`", mnemonic);
+    for (unsigned i = 2; missing && i < from->source->count; i++) {
+        const char *text = from->source->words[i];
+        if (*text == '+' && has(missing, (unsigned)find_modifier(text + 1)))
+            fail(from->source, "no format of `%s` has `%s`", mnemonic, text + 1);
+    }
+}
+
 void make_forms(tables *all) {
     LW_PUSH(all->forms, (lw_amd_form){0});
-    for (size_t i = 0; i < all->rows.count; i++) {
-        row *next = &all->rows.items[i];
-        for (unsigned generation = 0; generation < LW_AMD_GENERATIONS; generation++) {
-            if (!(next->entry.opcode.generations >> generation & 1))
-                continue;
-            size_t before = all->forms.count;
-            for (unsigned variant = 0; variant < LW_AMD_VARIANTS; variant++) {
-                const format *in = choose_format(all, next, generation, variant);
-                if (!in)
-                    continue;
-                next->entry.forms[generation][variant] = (uint16_t)all->forms.count;
-                lw_amd_form form = make_form(all, next, in);
-                LW_PUSH(all->forms, form);
-            }
-            if (all->forms.count == before)
-                fail(next->source, "no format holds `%s`", next->entry.opcode.mnemonic);
-        }
-    }
+    for (size_t i = 0; i < all->rows.count; i++)
+        for (unsigned generation = 0; generation < LW_AMD_GENERATIONS; generation++)
+            if (all->rows.items[i].entry.opcode.generations >> generation & 1)
+                make_forms_in(all, &all->rows.items[i], generation);
 }

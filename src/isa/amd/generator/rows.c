@@ -159,8 +159,7 @@ static void read_row(tables *all, const line *at, int family, unsigned generatio
         fail(at, "`family` and `generations` must come before the first row");
     row next = {.source = at,
                 .number = read_number(at, word(at, 1), UINT16_MAX),
-                .entry = {.mnemonic_length = (uint8_t)strlen(mnemonic),
-                          .opcode = {.name = mnemonic,
+                .entry = {.opcode = {.name = mnemonic,
                                      .mnemonic = mnemonic,
                                      .family = (uint8_t)family,
                                      .generations = (uint8_t)generations}}};

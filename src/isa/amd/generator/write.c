@@ -42,7 +42,7 @@ static void write_rows(const tables *all, lw_bytes *out) {
         lw_bytes_printf(out, "{{\"%s\",\"%s\",%u,%u,%u,", opcode->name, opcode->mnemonic,
                         opcode->id, opcode->family, opcode->generations);
         write_bytes(opcode->types, LW_AMD_ROLES, out);
-        lw_bytes_printf(out, "},%#x,%u,{", entry->flags, entry->mnemonic_length);
+        lw_bytes_printf(out, "},%#x,{", entry->flags);
         for (unsigned generation = 0; generation < LW_AMD_GENERATIONS; generation++) {
             write_indexes(entry->forms[generation], LW_AMD_VARIANTS, out);
             lw_bytes_putc(out, ',');
