@@ -1,69 +1,36 @@
 #include "isa/amd/lift/address.h"
 
-typedef struct buffer_descriptor {
-    uint32_t stride, records;
-    uint32_t element_bytes, index_stride; /* both 0 unless it is swizzled */
-    unsigned range_check;
-    bool adds_lane, bound;
-} buffer_descriptor;
+#include "isa/amd/lift/arithmetic.h"
+#include "isa/amd/lift/lanes.h"
 
-static buffer_descriptor unpack_descriptor(uint32_t word1, uint32_t word2, uint32_t word3) {
-    unsigned swizzle = lw_bit_field(word1, 30, 2);
-    bool adds_lane = lw_bit_field(word3, 23, 1);
-    bool has_format = lw_bit_field(word3, 12, 6) != 0;
-    return (buffer_descriptor){
-        .stride = lw_bit_field(word1, 16, 14),
-        .records = word2,
-        .element_bytes = swizzle ? 2U << swizzle : 0,
-        .index_stride = swizzle ? 8U << lw_bit_field(word3, 21, 2) : 0,
-        .range_check = lw_bit_field(word3, 28, 2),
-        .adds_lane = adds_lane,
-        .bound = (has_format || adds_lane) && lw_bit_field(word3, 30, 2) == 0,
-    };
+/* Fields of a buffer descriptor's second word, and of its fourth. */
+enum { STRIDE = 16, STRIDE_BITS = 14, SWIZZLE = 30 };
+enum { FORMAT = 12, INDEX_STRIDE = 21, ADD_LANE = 23, RANGE_CHECK = 28, TYPE = 30 };
+
+static uint64_t limits_of(uint32_t last_index, uint32_t bytes) {
+    return (uint64_t)bytes << 32 | last_index;
 }
 
-static uint32_t left_of(uint32_t size, uint32_t used) {
-    return size > used ? size - used : 0;
-}
-
-static uint32_t buffer_room(const buffer_descriptor *buffer, uint32_t index, uint32_t offset,
-                            uint32_t scalar_offset) {
+/* Every kind of range check comes to a last index and a number of bytes. */
+static uint64_t buffer_limits(uint64_t second, uint64_t third_and_fourth, uint64_t skipped, uint32_t unused) {
     enum { STRUCTURED, BY_INDEX, UNCHECKED, RAW };
-    if (!buffer->bound)
-        return 0;
-    if (buffer->range_check == UNCHECKED)
-        return buffer->records ? UINT32_MAX : 0;
-    if (buffer->range_check == RAW && !(buffer->element_bytes && buffer->stride))
-        return left_of(left_of(buffer->records, scalar_offset), offset);
-    if (index >= buffer->records)
-        return 0;
-    return buffer->range_check == BY_INDEX ? UINT32_MAX : left_of(buffer->stride, offset);
+    (void)unused;
+    uint32_t stride = lw_bit_field(second, STRIDE, STRIDE_BITS);
+    uint32_t records = (uint32_t)third_and_fourth;
+    uint64_t fourth = third_and_fourth >> 32;
+    bool bound = lw_bit_field(fourth, FORMAT, 6) || lw_bit_field(fourth, ADD_LANE, 1);
+    unsigned check = lw_bit_field(fourth, RANGE_CHECK, 2);
+    if (!records || !bound || fourth >> TYPE)
+        return limits_of(0, 0);
+    if (check == UNCHECKED)
+        return limits_of(UINT32_MAX, UINT32_MAX);
+    if (check == RAW && !(second >> SWIZZLE && stride))
+        return limits_of(UINT32_MAX, records - (uint32_t)LW_MIN(records, skipped));
+    return limits_of(records - 1, check == BY_INDEX ? UINT32_MAX : stride);
 }
 
-static uint32_t buffer_offset(const buffer_descriptor *buffer, uint32_t index, uint32_t offset) {
-    if (!buffer->element_bytes)
-        return index * buffer->stride + offset;
-    uint32_t in_element = offset % buffer->element_bytes;
-    uint32_t in_run = index % buffer->index_stride;
-    return (index - in_run) * buffer->stride + (offset - in_element) * buffer->index_stride +
-           in_run * buffer->element_bytes + in_element;
-}
-
-enum { INDEXED = 1 << 16, OFFSET_GIVEN = 1 << 17 };
-
-/* From a descriptor, the scalar offset and the address registers, to each lane's offset and room.
- * `fields` has the instruction's offset and the two flags above. */
-static void address_buffer(uint32_t *result, const uint32_t *const sources[3], unsigned lanes,
-                           uint32_t fields) {
-    buffer_descriptor buffer =
-        unpack_descriptor(sources[0][0], sources[0][lanes], sources[0][2 * lanes]);
-    const uint32_t *offsets = fields & INDEXED ? sources[2] + lanes : sources[2];
-    for (unsigned lane = 0; lane < lanes; lane++) {
-        uint32_t index = (fields & INDEXED ? sources[2][lane] : 0) + (buffer.adds_lane ? lane : 0);
-        uint32_t offset = (fields & OFFSET_GIVEN ? offsets[lane] : 0) + (fields & 0xffff);
-        result[lane] = buffer_offset(&buffer, index, offset);
-        result[lanes + lane] = buffer_room(&buffer, index, offset, sources[1][0]);
-    }
+static lw_value multiply_add(lw_amd_lifter *l, lw_value a, lw_value b, lw_value c) {
+    return lw_ir_op3(l->ir, LW_MAD, LW_U32, a, b, c);
 }
 
 static lw_value scalar_offset(lw_amd_lifter *l) {
@@ -74,25 +41,46 @@ static lw_value buffer_base(lw_amd_lifter *l, lw_value descriptor) {
     return lw_amd_op_by(l, LW_AND, lw_words(descriptor, 0, 2), lw_low_bits(48));
 }
 
+/* Swizzling interleaves the elements of a run of records. Without it, a run is one record, and the
+ * terms that it adds are zero. */
+static lw_value offset_in_buffer(lw_amd_lifter *l, lw_value descriptor, lw_value index, lw_value offset) {
+    lw_value stride = lw_amd_extract(l, LW_U32, lw_word(descriptor, 1), STRIDE, STRIDE_BITS);
+    lw_value swizzle = lw_amd_op_by(l, LW_SHR, lw_word(descriptor, 1), SWIZZLE);
+    lw_value element = lw_amd_op(l, LW_SHL, lw_constant(2), swizzle);
+    lw_value run = lw_amd_op(l, LW_SHL, lw_constant(8), lw_amd_extract(l, LW_U32, lw_word(descriptor, 3), INDEX_STRIDE, 2));
+    lw_value others = lw_ir_choose(l->ir, swizzle, lw_amd_op_by(l, LW_SUB, run, 1), lw_constant(0));
+
+    lw_value whole_elements = lw_amd_op(l, LW_AND_NOT, offset, lw_amd_op_by(l, LW_SUB, element, 1));
+    lw_value at = multiply_add(l, whole_elements, others, multiply_add(l, index, stride, offset));
+    lw_value in_run = lw_amd_op(l, LW_AND, index, others);
+    return multiply_add(l, in_run, lw_amd_op(l, LW_SUB, element, stride), at);
+}
+
 static void locate_in_buffer(lw_amd_lifter *l, lw_amd_place *place) {
     lw_value descriptor = lw_amd_read(l, LW_AMD_BASE);
     lw_value skipped = scalar_offset(l);
-    uint32_t fields = lw_amd_field(l, LW_AMD_OFFSET) |
-                      (lw_amd_field(l, LW_AMD_IDXEN) ? INDEXED : 0) |
-                      (lw_amd_field(l, LW_AMD_OFFEN) ? OFFSET_GIVEN : 0);
-    lw_value lanes = lw_ir_wave_call(l->ir, 2, address_buffer, fields, lw_words(descriptor, 1, 3),
-                                     skipped, lw_amd_read(l, LW_AMD_ADDRESS));
-    place->address.base = lw_amd_op(l, LW_ADD, buffer_base(l, descriptor),
-                                    lw_ir_convert(l->ir, LW_U64, LW_U32, 0, skipped));
-    place->address.offset = lw_word(lanes, 0);
+    lw_value given = lw_amd_read(l, LW_AMD_ADDRESS);
+    bool indexed = lw_amd_field(l, LW_AMD_IDXEN);
+    lw_value adds_lane = lw_amd_extract(l, LW_U32, lw_word(descriptor, 3), ADD_LANE, 1);
+    lw_value index = multiply_add(l, lw_amd_lane_number(l), adds_lane, indexed ? lw_word(given, 0) : lw_constant(0));
+    lw_value offset = lw_amd_field(l, LW_AMD_OFFEN) ? lw_word(given, indexed) : lw_constant(0);
+    offset = lw_amd_op_by(l, LW_ADD, offset, lw_amd_field(l, LW_AMD_OFFSET));
+
+    lw_value base = buffer_base(l, descriptor);
+    place->address.base = lw_amd_op(l, LW_ADD, base, lw_ir_convert(l->ir, LW_U64, LW_U32, 0, skipped));
+    place->address.offset = offset_in_buffer(l, descriptor, index, offset);
     place->address.access.displacement = 0;
-    place->room = lw_word(lanes, 1);
+
+    lw_value limits = lw_ir_call(l->ir, LW_U64, buffer_limits, 0, lw_word(descriptor, 1), lw_words(descriptor, 2, 2), skipped);
+    lw_value left = lw_amd_subtract_saturating(l, LW_U32, lw_word(limits, 1), offset);
+    lw_value in_range = lw_ir_ballot(l->ir, LW_LE, LW_U32, index, lw_word(limits, 0));
+    place->room = lw_ir_select(l->ir, in_range, left, lw_constant(0));
 }
 
 /* A scalar load checks only where each word starts, so a last partial word counts as whole. */
-static uint64_t scalar_room(uint64_t word1, uint64_t records, uint64_t offset,
+static uint64_t scalar_room(uint64_t second, uint64_t records, uint64_t offset,
                             uint32_t displacement) {
-    uint64_t size = lw_align_up(LW_MAX(lw_bit_field(word1, 16, 14), 1U) * records, 4);
+    uint64_t size = lw_align_up(LW_MAX(lw_bit_field(second, STRIDE, STRIDE_BITS), 1U) * records, 4);
     offset += displacement;
     return size > offset ? LW_MIN(size - offset, UINT32_MAX) : 0;
 }

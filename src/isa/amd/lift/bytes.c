@@ -1,10 +1,10 @@
 /* Vector instructions that work on the bytes or nibbles within a word. */
-#include "isa/amd/lift/lift.h"
+#include "isa/amd/lift/arithmetic.h"
 
-static lw_value call(lw_amd_lifter *l, lw_lane_function *function, uint32_t parameter) {
+static lw_value call(lw_amd_lifter *l, lw_lane_function *function) {
     lw_value a = lw_amd_source(l, 0);
     lw_value b = lw_amd_source(l, 1);
-    return lw_ir_call(l->ir, LW_U32, function, parameter, a, b, lw_amd_source(l, 2));
+    return lw_ir_call(l->ir, LW_U32, function, 0, a, b, lw_amd_source(l, 2));
 }
 
 static uint64_t permuted(uint64_t high, uint64_t low, uint64_t selectors, uint32_t unused) {
@@ -55,7 +55,7 @@ static lw_value permute(lw_amd_lifter *l) {
         result = permute_by_shifts(l, (lw_value[]){low, lw_amd_source(l, 0)},
                                    (uint32_t)selectors.constant);
     }
-    return result.kind != LW_NOTHING ? result : call(l, permuted, 0);
+    return result.kind != LW_NOTHING ? result : call(l, permuted);
 }
 
 static uint64_t averaged(uint64_t a, uint64_t b, uint64_t round_up, uint32_t unused) {
@@ -70,43 +70,40 @@ static uint64_t averaged(uint64_t a, uint64_t b, uint64_t round_up, uint32_t unu
 }
 
 static lw_value average(lw_amd_lifter *l) {
-    return call(l, averaged, 0);
+    return call(l, averaged);
 }
 
-/* The parameter of a sum is its elements' width, with any of these. */
-enum {
-    WIDTH = 0xff,
-    SKIP_ZEROS = 0x100, /* of the second source */
-    HIGH_SUM = 0x200,
-    SATURATE = 0x400,
-    SHORT_SUM = 0x800,
-    FIRST_SIGNED = 0x1000,
-    SECOND_SIGNED = 0x2000,
-    SIGNED_SUM = 0x4000
-};
+enum { SKIP_ZEROS = 1, HIGH_SUM = 2 };
 
-static uint64_t differences(uint64_t a, uint64_t b, uint64_t start, uint32_t how) {
-    unsigned width = how & WIDTH;
-    uint64_t sum = 0;
+static lw_value accumulate(lw_amd_lifter *l, lw_ir_type type, lw_value start, lw_value sum) {
+    return l->clamp ? lw_amd_add_saturating(l, type, start, sum) : lw_amd_op(l, LW_ADD, start, sum);
+}
+
+/* With SKIP_ZEROS, elements where b is zero do not count. */
+static lw_value differences(lw_amd_lifter *l, lw_value a, lw_value b) {
+    unsigned width = l->source.bits;
+    lw_value sum = lw_constant(0);
     for (unsigned at = 0; at < 32; at += width) {
-        uint32_t x = lw_bit_field(a, at, width);
-        uint32_t y = lw_bit_field(b, at, width);
-        if (y || !(how & SKIP_ZEROS))
-            sum += x > y ? x - y : y - x;
+        lw_value x = width == 32 ? a : lw_amd_extract(l, LW_U32, a, at, width);
+        lw_value y = width == 32 ? b : lw_amd_extract(l, LW_U32, b, at, width);
+        lw_value larger = lw_amd_op(l, LW_MAX, x, y);
+        lw_value distance = lw_amd_op(l, LW_SUB, larger, lw_amd_op(l, LW_MIN, x, y));
+        if (l->parameter & SKIP_ZEROS)
+            distance = lw_ir_choose(l->ir, y, distance, lw_constant(0));
+        sum = lw_amd_op(l, LW_ADD, sum, distance);
     }
-    sum = (how & HIGH_SUM ? sum << 16 : sum) + start;
-    uint64_t most = how & SHORT_SUM ? UINT16_MAX : UINT32_MAX;
-    return how & SATURATE ? LW_MIN(sum, most) : sum & most;
+    return lw_amd_op_by(l, LW_SHL, sum, l->parameter & HIGH_SUM ? 16 : 0);
 }
 
 static lw_value sum_differences(lw_amd_lifter *l) {
-    return call(l, differences, l->parameter | l->source.bits | (l->clamp ? SATURATE : 0));
+    lw_value a = lw_amd_source(l, 0);
+    lw_value sum = differences(l, a, lw_amd_source(l, 1));
+    return accumulate(l, LW_U32, lw_amd_source(l, 2), sum);
 }
 
 /* Four sums, of the second source against the first's bytes from 0, 1, 2 and 3 on. */
 static lw_value sum_differences_sliding(lw_amd_lifter *l) {
     bool halves = l->result.bits == 16;
-    uint32_t how = l->parameter | 8 | (l->clamp ? SATURATE : 0) | (halves ? SHORT_SUM : 0);
     lw_value bytes = lw_amd_source(l, 0);
     lw_value reference = lw_amd_source(l, 1);
     lw_value starts = lw_amd_source(l, 2);
@@ -115,7 +112,9 @@ static lw_value sum_differences_sliding(lw_amd_lifter *l) {
         lw_value window = lw_word(lw_amd_op_by(l, LW_SHR, bytes, 8 * i), 0);
         lw_value start = halves ? lw_amd_extract(l, LW_U32, lw_word(starts, i / 2), i % 2 * 16, 16)
                                 : lw_word(starts, i);
-        sums[i] = lw_ir_call(l->ir, LW_U32, differences, how, window, reference, start);
+        sums[i] = accumulate(l, LW_U32, start, differences(l, window, reference));
+        if (halves && l->clamp)
+            sums[i] = lw_amd_op_by(l, LW_MIN, sums[i], UINT16_MAX);
     }
     if (!halves)
         return lw_ir_join(l->ir, sums, 4);
@@ -123,31 +122,20 @@ static lw_value sum_differences_sliding(lw_amd_lifter *l) {
     return lw_ir_pair(l->ir, low, lw_amd_pack(l, sums[2], sums[3]));
 }
 
-static int64_t element(uint64_t word, unsigned at, unsigned width, bool is_signed) {
-    return is_signed ? lw_sign_extend(word >> at, width) : lw_bit_field(word, at, width);
-}
-
-static uint64_t products(uint64_t a, uint64_t b, uint64_t start, uint32_t how) {
-    unsigned width = how & WIDTH;
-    int64_t sum = element(start, 0, 32, how & SIGNED_SUM);
-    for (unsigned at = 0; at < 32; at += width)
-        sum +=
-            element(a, at, width, how & FIRST_SIGNED) * element(b, at, width, how & SECOND_SIGNED);
-    if (how & SATURATE)
-        sum =
-            how & SIGNED_SUM ? LW_MIN(LW_MAX(sum, INT32_MIN), INT32_MAX) : LW_MIN(sum, UINT32_MAX);
-    return (uint32_t)sum;
-}
-
 /* In the `iu` forms, neg_lo says that a source is signed. */
+static lw_value factor(lw_amd_lifter *l, lw_amd_role role, unsigned at) {
+    lw_ir_type type = l->operands[role].neg ? l->result.type : LW_U32;
+    return lw_amd_extract(l, type, lw_amd_read(l, role), at, l->parameter);
+}
+
+/* The parameter is the elements' width. */
 static lw_value dot_product(lw_amd_lifter *l) {
-    uint32_t how = l->parameter | (l->clamp ? SATURATE : 0);
-    if (l->result.type == LW_I32)
-        how |= SIGNED_SUM | (l->operands[LW_AMD_SRC0].neg ? FIRST_SIGNED : 0) |
-               (l->operands[LW_AMD_SRC1].neg ? SECOND_SIGNED : 0);
-    lw_value a = lw_amd_read(l, LW_AMD_SRC0);
-    lw_value b = lw_amd_read(l, LW_AMD_SRC1);
-    return lw_ir_call(l->ir, LW_U32, products, how, a, b, lw_amd_read(l, LW_AMD_SRC2));
+    lw_value sum = lw_constant(0);
+    for (unsigned at = 0; at < 32; at += l->parameter) {
+        lw_value a = factor(l, LW_AMD_SRC0, at);
+        sum = lw_ir_op3(l->ir, LW_MAD, LW_U32, a, factor(l, LW_AMD_SRC1, at), sum);
+    }
+    return accumulate(l, l->result.type, lw_amd_read(l, LW_AMD_SRC2), sum);
 }
 
 const lw_amd_rule lw_amd_byte_rules[] = {

@@ -1,5 +1,5 @@
 /* The vector unit's integer arithmetic, of every width, plain or packed. */
-#include "isa/amd/lift/bitwise.h"
+#include "isa/amd/lift/arithmetic.h"
 
 /* With an opcode in a rule's parameter: the sources come in the other order. */
 enum { REVERSED = 0x100 };
@@ -18,23 +18,23 @@ static lw_value operand(lw_amd_lifter *l, unsigned index) {
     return wraps ? lw_amd_source(l, index) : lw_amd_integer(l, index);
 }
 
-enum { SIGNED = 0x100, RESULT_BITS = 16 };
+/* Brings a word, signed as the name's last type is, into the range of its first. */
+static lw_value narrowed(lw_amd_lifter *l, lw_value value) {
+    uint32_t most = (uint32_t)lw_low_bits(l->result.bits - is_signed(l->result));
+    return lw_amd_between(l, l->source.type, value, lw_constant(is_signed(l->result) ? ~most : 0), lw_constant(most));
+}
 
-static uint64_t saturated(uint64_t a, uint64_t b, uint64_t c, uint32_t how) {
-    if (how & SIGNED) {
-        a = (uint64_t)lw_sign_extend(a, 32);
-        b = (uint64_t)lw_sign_extend(b, 32);
-        c = (uint64_t)lw_sign_extend(c, 32);
-    }
-    lw_opcode opcode = how & 0xff;
-    int64_t exact = (int64_t)(opcode == LW_ADD ? a + b : opcode == LW_SUB ? a - b : a * b + c);
-    int64_t most = (int64_t)lw_low_bits((how >> RESULT_BITS) - (how & SIGNED ? 1 : 0));
-    int64_t least = how & SIGNED ? -most - 1 : 0;
-    return (uint32_t)LW_MIN(LW_MAX(exact, least), most);
+static lw_value saturated_product(lw_amd_lifter *l, lw_value a, lw_value b, lw_value c) {
+    lw_ir_type wide = is_signed(l->result) ? LW_I64 : LW_U64;
+    lw_value addend = c.words ? lw_ir_convert(l->ir, wide, l->result.type, 0, c) : lw_constant64(0);
+    lw_value exact = lw_ir_op3(l->ir, LW_MAD_WIDE, l->result.type, a, b, addend);
+    uint64_t most = wide == LW_I64 ? INT32_MAX : UINT32_MAX;
+    return lw_word(lw_amd_between(l, wide, exact, lw_constant64(wide == LW_I64 ? ~most : 0), lw_constant64(most)), 0);
 }
 
 static lw_value arithmetic(lw_amd_lifter *l) {
     lw_opcode opcode = l->parameter & 0xff;
+    lw_ir_type type = l->result.type;
     lw_value a = operand(l, 0);
     lw_value b = operand(l, 1);
     lw_value c = LW_NO_VALUE;
@@ -42,8 +42,11 @@ static lw_value arithmetic(lw_amd_lifter *l) {
         c = l->result.bits < 32 ? operand(l, 2) : lw_amd_source(l, 2);
     if (!l->clamp)
         return lw_ir_op3(l->ir, opcode, LW_U32, a, b, c);
-    uint32_t how = opcode | (is_signed(l->result) ? SIGNED : 0) | l->result.bits << RESULT_BITS;
-    return lw_ir_call(l->ir, LW_U32, saturated, how, a, b, opcode == LW_MAD ? c : lw_constant(0));
+    if (opcode == LW_SUB && (type == LW_U32 || l->result.bits == 32))
+        return lw_amd_subtract_saturating(l, type, a, b);
+    if (l->result.bits < 32)
+        return narrowed(l, lw_ir_op3(l->ir, opcode, LW_U32, a, b, c));
+    return opcode == LW_ADD ? lw_amd_add_saturating(l, type, a, b) : saturated_product(l, a, b, c);
 }
 
 static lw_value with_carry(lw_amd_lifter *l) {
@@ -119,8 +122,7 @@ static lw_value median(lw_amd_lifter *l) {
     lw_value b = lw_amd_integer(l, 1);
     lw_value low = lw_ir_op2(l->ir, LW_MIN, type, a, b);
     lw_value high = lw_ir_op2(l->ir, LW_MAX, type, a, b);
-    return lw_ir_op2(l->ir, LW_MAX, type, low,
-                     lw_ir_op2(l->ir, LW_MIN, type, high, lw_amd_integer(l, 2)));
+    return lw_amd_between(l, type, lw_amd_integer(l, 2), low, high);
 }
 
 static lw_value count_ones(lw_amd_lifter *l) {
@@ -132,15 +134,6 @@ static lw_value select_by_mask(lw_amd_lifter *l) {
     lw_value no = lw_amd_source(l, 0);
     lw_value yes = lw_amd_source(l, 1);
     return lw_ir_select(l->ir, lw_amd_source(l, 2), yes, no);
-}
-
-/* Brings a value of the name's last type into the range of its first. */
-static lw_value narrowed(lw_amd_lifter *l, lw_value value) {
-    uint32_t most = (uint32_t)lw_low_bits(l->result.bits - is_signed(l->result));
-    value = lw_ir_op2(l->ir, LW_MIN, l->source.type, value, lw_constant(most));
-    if (!is_signed(l->source))
-        return value;
-    return lw_ir_op2(l->ir, LW_MAX, LW_I32, value, lw_constant(is_signed(l->result) ? ~most : 0));
 }
 
 static lw_value narrow_words(lw_amd_lifter *l) {

@@ -3,14 +3,12 @@
 
 enum { NO_LANE = 0xff };
 
-/* For each lane, `function` of its number and two uniform words; a table, if they are known now. */
-static lw_value by_lane(lw_amd_lifter *l, lw_lane_function *function, uint32_t parameter,
-                        lw_value b, lw_value c) {
-    if (b.kind > LW_CONSTANT || c.kind > LW_CONSTANT)
-        return lw_ir_call(l->ir, LW_U32, function, parameter, lw_amd_lane_number(l), b, c);
+typedef uint32_t lane_pattern(unsigned lane, uint32_t parameter);
+
+static lw_value by_lane(lw_amd_lifter *l, lane_pattern *pattern, uint32_t parameter) {
     uint32_t table[LW_MAX_LANES];
     for (unsigned lane = 0; lane < l->target.wave_size; lane++)
-        table[lane] = (uint32_t)function(lane, b.constant, c.constant, parameter);
+        table[lane] = pattern(lane, parameter);
     return lw_ir_lane_table(l->ir, table);
 }
 
@@ -42,8 +40,8 @@ static lw_value fetch(lw_amd_lifter *l, lw_value value, lw_value lanes, uint64_t
     return value;
 }
 
-static unsigned within_quad(uint64_t lane, uint32_t selectors) {
-    return ((unsigned)lane & ~3U) | lw_bit_field(selectors, 2 * (lane & 3), 2);
+static unsigned within_quad(unsigned lane, uint32_t selectors) {
+    return (lane & ~3U) | lw_bit_field(selectors, 2 * (lane & 3), 2);
 }
 
 static bool is_dpp16_control(uint32_t control) {
@@ -52,10 +50,9 @@ static bool is_dpp16_control(uint32_t control) {
            control == 0x141 || kind == 0x15 || kind == 0x16;
 }
 
-static uint64_t dpp16_source(uint64_t lane, uint64_t b, uint64_t c, uint32_t control) {
-    (void)b, (void)c;
-    uint64_t row = lane & ~UINT64_C(15);
-    uint64_t at = lane & 15;
+static uint32_t dpp16_source(unsigned lane, uint32_t control) {
+    unsigned row = lane & ~15U;
+    unsigned at = lane & 15;
     unsigned n = control & 15;
     switch (control >> 4) {
     case 0x10: return at + n < 16 ? lane + n : NO_LANE; /* row_shl */
@@ -68,16 +65,15 @@ static uint64_t dpp16_source(uint64_t lane, uint64_t b, uint64_t c, uint32_t con
     }
 }
 
-static uint64_t dpp8_source(uint64_t lane, uint64_t b, uint64_t c, uint32_t selectors) {
-    (void)b, (void)c;
-    return (lane & ~UINT64_C(7)) | lw_bit_field(selectors, 3 * (lane & 7), 3);
+static uint32_t dpp8_source(unsigned lane, uint32_t selectors) {
+    return (lane & ~7U) | lw_bit_field(selectors, 3 * (lane & 7), 3);
 }
 
 lw_value lw_amd_apply_dpp(lw_amd_lifter *l, lw_value value) {
     uint32_t control = lw_amd_field(l, LW_AMD_DPP_CTRL);
     bool fetch_inactive = lw_amd_field(l, LW_AMD_FI);
     if (l->instruction->dpp == LW_AMD_DPP8)
-        return fetch(l, value, by_lane(l, dpp8_source, control, LW_NO_VALUE, LW_NO_VALUE),
+        return fetch(l, value, by_lane(l, dpp8_source, control),
                      UINT64_MAX, UINT64_MAX, fetch_inactive, true);
     if (!is_dpp16_control(control))
         lw_ir_stop(l->ir, LW_STOP_INVALID, "`%s` has the DPP control 0x%x, which is reserved",
@@ -88,19 +84,23 @@ lw_value lw_amd_apply_dpp(lw_amd_lifter *l, lw_value value) {
         uint64_t row = lw_amd_field(l, LW_AMD_ROW_MASK) >> (lane / 16);
         uint64_t bank = lw_amd_field(l, LW_AMD_BANK_MASK) >> (lane / 4 % 4);
         writing |= (row & bank & 1) << lane;
-        in_range |= (uint64_t)(dpp16_source(lane, 0, 0, control) != NO_LANE) << lane;
+        in_range |= (uint64_t)(dpp16_source(lane, control) != NO_LANE) << lane;
     }
-    return fetch(l, value, by_lane(l, dpp16_source, control, LW_NO_VALUE, LW_NO_VALUE), in_range,
+    return fetch(l, value, by_lane(l, dpp16_source, control), in_range,
                  writing, fetch_inactive, lw_amd_field(l, LW_AMD_BOUND_CTRL));
 }
 
-static uint64_t row_source(uint64_t lane, uint64_t low, uint64_t high, uint32_t row_flip) {
-    return ((lane & ~UINT64_C(15)) ^ row_flip) | lw_bit_field(high << 32 | low, 4 * (lane & 15), 4);
+static uint32_t row_start(unsigned lane, uint32_t flip) {
+    return (lane & ~15U) ^ flip;
 }
 
+/* Two words hold four bits for each lane of a row. */
 static lw_value permute_rows(lw_amd_lifter *l) {
     lw_value low = lw_amd_read(l, LW_AMD_SRC1);
-    lw_value lanes = by_lane(l, row_source, l->parameter, low, lw_amd_read(l, LW_AMD_SRC2));
+    lw_value word = lw_ir_select(l->ir, lw_amd_mask(l, 0x00ff00ff00ff00ff), low, lw_amd_read(l, LW_AMD_SRC2));
+    lw_value place = lw_amd_op_by(l, LW_SHL, lw_amd_lane_number(l), 2);
+    lw_value in_row = lw_ir_op3(l->ir, LW_EXTRACT, LW_U32, word, place, lw_constant(4));
+    lw_value lanes = lw_amd_op(l, LW_OR, in_row, by_lane(l, row_start, l->parameter));
     return fetch(l, lw_amd_read(l, LW_AMD_SRC0), lanes, UINT64_MAX, UINT64_MAX,
                  l->operands[LW_AMD_SRC0].high, l->operands[LW_AMD_SRC1].high);
 }
@@ -141,18 +141,18 @@ static lw_value write_lane(lw_amd_lifter *l) {
 }
 
 /* Of the mask's word that starts at lane `first`, the bits for the lanes below this one. */
-static uint64_t lanes_below(uint64_t lane, uint64_t mask, uint64_t c, uint32_t first) {
-    (void)c;
-    return (uint64_t)__builtin_popcountll(lw_low_bits((unsigned)lane) >> first & mask);
+static uint32_t lanes_below(unsigned lane, uint32_t first) {
+    return (uint32_t)(lw_low_bits(lane) >> first);
 }
 
 static lw_value count_lanes_below(lw_amd_lifter *l) {
-    lw_value count = by_lane(l, lanes_below, l->parameter, lw_amd_source(l, 0), LW_NO_VALUE);
+    lw_value mask = lw_amd_source(l, 0);
+    lw_value below = lw_amd_op(l, LW_AND, mask, by_lane(l, lanes_below, l->parameter));
+    lw_value count = lw_ir_op1(l->ir, LW_COUNT_ONES, LW_U32, below);
     return lw_amd_op(l, LW_ADD, count, lw_amd_source(l, 1));
 }
 
-static uint64_t swizzle_source(uint64_t lane, uint64_t b, uint64_t c, uint32_t pattern) {
-    (void)b, (void)c;
+static uint32_t swizzle_source(unsigned lane, uint32_t pattern) {
     unsigned at = lane & 31;
     unsigned kept = lw_bit_field(pattern, 0, 5);
     unsigned middle = lw_bit_field(pattern, 5, 5);
@@ -173,7 +173,7 @@ static uint64_t swizzle_source(uint64_t lane, uint64_t b, uint64_t c, uint32_t p
 
 static lw_value swizzle(lw_amd_lifter *l) {
     lw_value lanes =
-        by_lane(l, swizzle_source, lw_amd_field(l, LW_AMD_OFFSET), LW_NO_VALUE, LW_NO_VALUE);
+        by_lane(l, swizzle_source, lw_amd_field(l, LW_AMD_OFFSET));
     return shuffle_active(l, lw_amd_read(l, LW_AMD_ADDRESS), lanes);
 }
 

@@ -56,7 +56,7 @@ static const struct {
 } refusals[] = {
     {"{image,ds}_bvh*", ray_tracing},
     {"image_*", "images and samplers are not emulated"},
-    {"{exp,s_wait_event,lds_param_load,lds_direct_load}", graphics},
+    {"{export,s_wait_event,lds_param_load,lds_direct_load}", graphics},
     {"v_interp_*", graphics},
     {"ds_{add,sub}_gs_reg_rtn", graphics},
     {"ds_{gws_,ordered_count}*", lw_amd_no_gds},

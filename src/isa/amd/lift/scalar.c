@@ -1,5 +1,5 @@
 /* The scalar ALU. */
-#include "isa/amd/lift/bitwise.h"
+#include "isa/amd/lift/arithmetic.h"
 
 static lw_value scc(lw_amd_lifter *l) {
     return lw_amd_read_register(l, LW_AMD_SCC, 1);
