@@ -32,4 +32,7 @@ extern const lw_device_kind lw_emulator_device;
 lw_status lw_plan_grid(const lw_device *device, const lw_launch *launch, lw_report *report,
                        lw_grid *grid);
 
+/* How many of the first hidden words the kernel expects in libclc's layout: 0, 3 or 4. */
+unsigned lw_libclc_hidden_words(const lw_program *program, const lw_kernel *kernel);
+
 #endif

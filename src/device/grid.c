@@ -151,6 +151,12 @@ static lw_status put_arguments(planner *plan) {
         const lw_hidden_argument *hidden = &kernel->hidden.items[i];
         status = put_number(plan, hidden->offset, hidden->size, hidden_value(plan, hidden));
     }
+    unsigned libclc_words = lw_libclc_hidden_words(plan->grid->program, kernel);
+    if (status == LW_OK && libclc_words) {
+        lw_hidden_argument dimensions = {.kind = LW_HIDDEN_DIMENSIONS};
+        uint32_t words[4] = {(uint32_t)hidden_value(plan, &dimensions)};
+        status = put_bytes(plan, kernel->hidden.items[0].offset, words, 4 * libclc_words);
+    }
     return status == LW_OK ? put_bytes(plan, 0, NULL, kernel->argument_bytes) : status;
 }
 

@@ -92,6 +92,7 @@ static bool apply_metadata(lw_kernel *kernel, const lw_node *entry) {
         kernel->required_threads[axis++] = number_of(threads);
     }
     kernel->argument_bytes = (uint32_t)end;
+    kernel->opencl = lw_span_is(text_at(entry, ".language"), "OpenCL C");
     kernel->max_threads = number_at(entry, ".max_flat_workgroup_size");
     kernel->dynamic_stack |= number_at(entry, ".uses_dynamic_stack") != 0;
     kernel->shared_bytes =

@@ -141,6 +141,7 @@ struct lw_kernel {
     uint32_t scalar_registers, vector_registers;
     uint32_t max_threads, required_threads[3];
     bool parameters_known;
+    bool opencl; /* compiled from OpenCL C */
     LW_LIST(lw_parameter) parameters;
     LW_LIST(lw_hidden_argument) hidden;
     LW_LIST(lw_shared_block) shared_blocks;

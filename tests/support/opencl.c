@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "base/map.h"
-#include "cli/launch/opencl.h"
 
 const char *cache_path(const char *name) {
     const char *folder = getenv("LW_TEST_CACHE");
@@ -20,8 +19,6 @@ const char *compile_opencl(const char *path, const char *options, unsigned wave_
                     "-mcpu=gfx1100 -Xclang -mlink-builtin-bitcode "
                     "-Xclang /usr/lib/clc/amdgcn-amd-amdhsa.bc %s %s",
                     wave_size == 64 ? "-mwavefrontsize64" : "", options);
-    for (size_t i = 0; cli_libclc_repairs[i]; i++)
-        command = format_text("%s '%s'", command, cli_libclc_repairs[i]);
     lw_bytes source = read_bytes(path);
     const char *object =
         cache_path(format_text("%08x-%08x-%zx.hsaco", lw_hash(lw_span_of(command)),
