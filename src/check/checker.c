@@ -33,6 +33,13 @@ void lw_checker_destroy(lw_checker *checker) {
     free(checker);
 }
 
+static bool repeats_latest(const lw_checker *checker, const lw_wave *wave, const lw_site *site) {
+    const lw_site *latest = &checker->latest.site;
+    return latest->id && latest->address == site->address && latest->severity == site->severity &&
+           checker->latest.steps == wave->steps && checker->latest.wave == wave->index &&
+           checker->latest.group == wave->group->number && strcmp(latest->id, site->id) == 0;
+}
+
 lw_finding *lw_checker_find(lw_checker *checker, const lw_wave *wave, uint64_t lanes,
                             const char *id, lw_severity severity, uint64_t address) {
     lw_site site = {id, severity, lw_image_address(address)};
@@ -45,7 +52,17 @@ lw_finding *lw_checker_find(lw_checker *checker, const lw_wave *wave, uint64_t l
         pthread_mutex_unlock(&checker->lock);
         return NULL;
     }
+    if (repeats_latest(checker, wave, &site)) {
+        if (checker->latest.first)
+            checker->latest.first->lanes |= lanes;
+        return NULL;
+    }
     lw_finding *finding = lw_findings_add(checker->findings, &site);
+    checker->latest.site = site;
+    checker->latest.group = wave->group->number;
+    checker->latest.wave = wave->index;
+    checker->latest.steps = wave->steps;
+    checker->latest.first = finding;
     if (finding) {
         finding->has_wave = true;
         finding->wave = lw_wave_identify(wave);

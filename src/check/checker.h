@@ -30,6 +30,13 @@ struct lw_checker {
     pthread_mutex_t lock; /* for `findings`, while screening */
     lw_check *checks[LW_MAX_OBSERVERS];
     unsigned check_count;
+
+    /* An access can come lane by lane; what one instruction does in one wave counts once. */
+    struct {
+        lw_site site;
+        uint64_t group, wave, steps;
+        lw_finding *first; /* if it was the site's first occurrence */
+    } latest;
 };
 
 /* Sets every check to watch a machine that has not yet run. */

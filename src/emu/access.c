@@ -152,8 +152,7 @@ __attribute__((noinline)) bool lw_access_lanes(const lw_step *step, lw_wave *wav
         if (wave->worker->touch_observers)
             announce_lane(step, wave, lane, targets[lane]);
         access_lane(op, wave, lane, &targets[lane]);
-        /* The next run of a vector step can then take its own way. */
-        if (targets[lane].region && !(rest & (rest - 1)))
+        if (targets[lane].region && op->access.scalar)
             wave->worker->windows[step->window] = targets[lane].region;
     }
     uint64_t written = op->masked || op->access.scalar ? exec : lw_low_bits(wave->lanes);

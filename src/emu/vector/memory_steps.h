@@ -62,22 +62,28 @@ INLINE bool reach_local(const lw_step *step, lw_wave *wave, uint32_t lanes, unsi
 INLINE bool reach_global(const lw_step *step, lw_wave *wave, uint32_t lanes, unsigned bytes,
                          uint64_t base, bool storing, reach *to) {
     const lw_region *region = wave->worker->windows[step->window];
-    int64_t start = (int64_t)(base + (uint64_t)(int32_t)step->immediate - region->address);
-    if (start < -(int64_t)UINT32_MAX || start > (int64_t)region->size ||
-        (storing && !region->writable))
+    uint32_t first = ((const uint32_t *)to->offsets)[lw_first_bit(lanes)];
+    base += (uint64_t)(int32_t)step->immediate;
+    if (__builtin_expect(!lw_region_holds(region, base + first, bytes), 0)) {
+        region = lw_memory_find(wave->worker->machine->memory, base + first, bytes);
+        if (!region)
+            return false;
+        wave->worker->windows[step->window] = region;
+    }
+    if (storing && !region->writable)
         return false;
+    int64_t start = (int64_t)(base - region->address);
     int64_t least = LW_MAX(-start, 0);
     int64_t most = LW_MIN((int64_t)region->size - bytes - start, (int64_t)UINT32_MAX);
     if (most - least > FARTHEST) {
         /* In a huge buffer, look only around the first active lane. */
-        int64_t first = ((const uint32_t *)to->offsets)[lw_first_bit(lanes)];
-        least = LW_MAX(least, first - FARTHEST / 2);
+        least = LW_MAX(least, (int64_t)first - FARTHEST / 2);
         most = LW_MIN(most, least + FARTHEST);
     }
     to->memory = region->host;
     to->start = start + least;
     to->region = region;
-    return most >= least && confine(to, lanes, (uint32_t)least, (uint32_t)(most - least));
+    return confine(to, lanes, (uint32_t)least, (uint32_t)(most - least));
 }
 
 INLINE bool find_reach(const lw_step *step, lw_wave *wave, lw_space space, uint32_t lanes,
