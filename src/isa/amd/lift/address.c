@@ -12,7 +12,8 @@ static uint64_t limits_of(uint32_t last_index, uint32_t bytes) {
 }
 
 /* Every kind of range check comes to a last index and a number of bytes. */
-static uint64_t buffer_limits(uint64_t second, uint64_t third_and_fourth, uint64_t skipped, uint32_t unused) {
+static uint64_t buffer_limits(uint64_t second, uint64_t third_and_fourth, uint64_t skipped,
+                              uint32_t unused) {
     enum { STRUCTURED, BY_INDEX, UNCHECKED, RAW };
     (void)unused;
     uint32_t stride = lw_bit_field(second, STRIDE, STRIDE_BITS);
@@ -43,11 +44,13 @@ static lw_value buffer_base(lw_amd_lifter *l, lw_value descriptor) {
 
 /* Swizzling interleaves the elements of a run of records. Without it, a run is one record, and the
  * terms that it adds are zero. */
-static lw_value offset_in_buffer(lw_amd_lifter *l, lw_value descriptor, lw_value index, lw_value offset) {
+static lw_value offset_in_buffer(lw_amd_lifter *l, lw_value descriptor, lw_value index,
+                                 lw_value offset) {
     lw_value stride = lw_amd_extract(l, LW_U32, lw_word(descriptor, 1), STRIDE, STRIDE_BITS);
     lw_value swizzle = lw_amd_op_by(l, LW_SHR, lw_word(descriptor, 1), SWIZZLE);
     lw_value element = lw_amd_op(l, LW_SHL, lw_constant(2), swizzle);
-    lw_value run = lw_amd_op(l, LW_SHL, lw_constant(8), lw_amd_extract(l, LW_U32, lw_word(descriptor, 3), INDEX_STRIDE, 2));
+    lw_value run = lw_amd_op(l, LW_SHL, lw_constant(8),
+                             lw_amd_extract(l, LW_U32, lw_word(descriptor, 3), INDEX_STRIDE, 2));
     lw_value others = lw_ir_choose(l->ir, swizzle, lw_amd_op_by(l, LW_SUB, run, 1), lw_constant(0));
 
     lw_value whole_elements = lw_amd_op(l, LW_AND_NOT, offset, lw_amd_op_by(l, LW_SUB, element, 1));
@@ -62,16 +65,19 @@ static void locate_in_buffer(lw_amd_lifter *l, lw_amd_place *place) {
     lw_value given = lw_amd_read(l, LW_AMD_ADDRESS);
     bool indexed = lw_amd_field(l, LW_AMD_IDXEN);
     lw_value adds_lane = lw_amd_extract(l, LW_U32, lw_word(descriptor, 3), ADD_LANE, 1);
-    lw_value index = multiply_add(l, lw_amd_lane_number(l), adds_lane, indexed ? lw_word(given, 0) : lw_constant(0));
+    lw_value index = multiply_add(l, lw_amd_lane_number(l), adds_lane,
+                                  indexed ? lw_word(given, 0) : lw_constant(0));
     lw_value offset = lw_amd_field(l, LW_AMD_OFFEN) ? lw_word(given, indexed) : lw_constant(0);
     offset = lw_amd_op_by(l, LW_ADD, offset, lw_amd_field(l, LW_AMD_OFFSET));
 
     lw_value base = buffer_base(l, descriptor);
-    place->address.base = lw_amd_op(l, LW_ADD, base, lw_ir_convert(l->ir, LW_U64, LW_U32, 0, skipped));
+    place->address.base =
+        lw_amd_op(l, LW_ADD, base, lw_ir_convert(l->ir, LW_U64, LW_U32, 0, skipped));
     place->address.offset = offset_in_buffer(l, descriptor, index, offset);
     place->address.access.displacement = 0;
 
-    lw_value limits = lw_ir_call(l->ir, LW_U64, buffer_limits, 0, lw_word(descriptor, 1), lw_words(descriptor, 2, 2), skipped);
+    lw_value limits = lw_ir_call(l->ir, LW_U64, buffer_limits, 0, lw_word(descriptor, 1),
+                                 lw_words(descriptor, 2, 2), skipped);
     lw_value left = lw_amd_subtract_saturating(l, LW_U32, lw_word(limits, 1), offset);
     lw_value in_range = lw_ir_ballot(l->ir, LW_LE, LW_U32, index, lw_word(limits, 0));
     place->room = lw_ir_select(l->ir, in_range, left, lw_constant(0));

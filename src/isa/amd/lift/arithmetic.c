@@ -14,7 +14,8 @@ lw_value lw_amd_logic(lw_amd_lifter *l, lw_value a, lw_value b) {
     return l->parameter & LW_AMD_NOT_RESULT ? lw_amd_not(l, value) : value;
 }
 
-lw_value lw_amd_between(lw_amd_lifter *l, lw_ir_type type, lw_value a, lw_value least, lw_value most) {
+lw_value lw_amd_between(lw_amd_lifter *l, lw_ir_type type, lw_value a, lw_value least,
+                        lw_value most) {
     return lw_ir_op2(l->ir, LW_MAX, type, lw_ir_op2(l->ir, LW_MIN, type, a, most), least);
 }
 
@@ -23,8 +24,10 @@ lw_value lw_amd_add_saturating(lw_amd_lifter *l, lw_ir_type type, lw_value a, lw
     if (type == LW_U32)
         return lw_amd_op(l, LW_ADD, a, lw_amd_op(l, LW_MIN, b, lw_amd_not(l, a)));
     lw_value zero = lw_constant(0);
-    lw_value least = lw_amd_op(l, LW_SUB, lw_constant(1U << 31), lw_ir_op2(l->ir, LW_MIN, type, a, zero));
-    lw_value most = lw_amd_op(l, LW_SUB, lw_constant(INT32_MAX), lw_ir_op2(l->ir, LW_MAX, type, a, zero));
+    lw_value least =
+        lw_amd_op(l, LW_SUB, lw_constant(1U << 31), lw_ir_op2(l->ir, LW_MIN, type, a, zero));
+    lw_value most =
+        lw_amd_op(l, LW_SUB, lw_constant(INT32_MAX), lw_ir_op2(l->ir, LW_MAX, type, a, zero));
     return lw_amd_op(l, LW_ADD, a, lw_amd_between(l, type, b, least, most));
 }
 

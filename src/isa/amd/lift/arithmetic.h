@@ -12,7 +12,8 @@ lw_value lw_amd_logic(lw_amd_lifter *l, lw_value a, lw_value b);
 /* For LW_U32 and LW_I32. */
 lw_value lw_amd_add_saturating(lw_amd_lifter *l, lw_ir_type type, lw_value a, lw_value b);
 lw_value lw_amd_subtract_saturating(lw_amd_lifter *l, lw_ir_type type, lw_value a, lw_value b);
-lw_value lw_amd_between(lw_amd_lifter *l, lw_ir_type type, lw_value a, lw_value least, lw_value most);
+lw_value lw_amd_between(lw_amd_lifter *l, lw_ir_type type, lw_value a, lw_value least,
+                        lw_value most);
 
 lw_amd_meaning lw_amd_move, lw_amd_invert, lw_amd_bitwise, lw_amd_field_mask, lw_amd_sign_bits;
 /* The parameter is the opcode, which works in the name's last type. */

@@ -21,7 +21,8 @@ static lw_value operand(lw_amd_lifter *l, unsigned index) {
 /* Brings a word, signed as the name's last type is, into the range of its first. */
 static lw_value narrowed(lw_amd_lifter *l, lw_value value) {
     uint32_t most = (uint32_t)lw_low_bits(l->result.bits - is_signed(l->result));
-    return lw_amd_between(l, l->source.type, value, lw_constant(is_signed(l->result) ? ~most : 0), lw_constant(most));
+    return lw_amd_between(l, l->source.type, value, lw_constant(is_signed(l->result) ? ~most : 0),
+                          lw_constant(most));
 }
 
 static lw_value saturated_product(lw_amd_lifter *l, lw_value a, lw_value b, lw_value c) {
@@ -29,7 +30,9 @@ static lw_value saturated_product(lw_amd_lifter *l, lw_value a, lw_value b, lw_v
     lw_value addend = c.words ? lw_ir_convert(l->ir, wide, l->result.type, 0, c) : lw_constant64(0);
     lw_value exact = lw_ir_op3(l->ir, LW_MAD_WIDE, l->result.type, a, b, addend);
     uint64_t most = wide == LW_I64 ? INT32_MAX : UINT32_MAX;
-    return lw_word(lw_amd_between(l, wide, exact, lw_constant64(wide == LW_I64 ? ~most : 0), lw_constant64(most)), 0);
+    return lw_word(lw_amd_between(l, wide, exact, lw_constant64(wide == LW_I64 ? ~most : 0),
+                                  lw_constant64(most)),
+                   0);
 }
 
 static lw_value arithmetic(lw_amd_lifter *l) {

@@ -73,8 +73,8 @@ lw_value lw_amd_apply_dpp(lw_amd_lifter *l, lw_value value) {
     uint32_t control = lw_amd_field(l, LW_AMD_DPP_CTRL);
     bool fetch_inactive = lw_amd_field(l, LW_AMD_FI);
     if (l->instruction->dpp == LW_AMD_DPP8)
-        return fetch(l, value, by_lane(l, dpp8_source, control),
-                     UINT64_MAX, UINT64_MAX, fetch_inactive, true);
+        return fetch(l, value, by_lane(l, dpp8_source, control), UINT64_MAX, UINT64_MAX,
+                     fetch_inactive, true);
     if (!is_dpp16_control(control))
         lw_ir_stop(l->ir, LW_STOP_INVALID, "`%s` has the DPP control 0x%x, which is reserved",
                    l->opcode->mnemonic, control);
@@ -86,8 +86,8 @@ lw_value lw_amd_apply_dpp(lw_amd_lifter *l, lw_value value) {
         writing |= (row & bank & 1) << lane;
         in_range |= (uint64_t)(dpp16_source(lane, control) != NO_LANE) << lane;
     }
-    return fetch(l, value, by_lane(l, dpp16_source, control), in_range,
-                 writing, fetch_inactive, lw_amd_field(l, LW_AMD_BOUND_CTRL));
+    return fetch(l, value, by_lane(l, dpp16_source, control), in_range, writing, fetch_inactive,
+                 lw_amd_field(l, LW_AMD_BOUND_CTRL));
 }
 
 static uint32_t row_start(unsigned lane, uint32_t flip) {
@@ -97,7 +97,8 @@ static uint32_t row_start(unsigned lane, uint32_t flip) {
 /* Two words hold four bits for each lane of a row. */
 static lw_value permute_rows(lw_amd_lifter *l) {
     lw_value low = lw_amd_read(l, LW_AMD_SRC1);
-    lw_value word = lw_ir_select(l->ir, lw_amd_mask(l, 0x00ff00ff00ff00ff), low, lw_amd_read(l, LW_AMD_SRC2));
+    lw_value word =
+        lw_ir_select(l->ir, lw_amd_mask(l, 0x00ff00ff00ff00ff), low, lw_amd_read(l, LW_AMD_SRC2));
     lw_value place = lw_amd_op_by(l, LW_SHL, lw_amd_lane_number(l), 2);
     lw_value in_row = lw_ir_op3(l->ir, LW_EXTRACT, LW_U32, word, place, lw_constant(4));
     lw_value lanes = lw_amd_op(l, LW_OR, in_row, by_lane(l, row_start, l->parameter));
@@ -172,8 +173,7 @@ static uint32_t swizzle_source(unsigned lane, uint32_t pattern) {
 }
 
 static lw_value swizzle(lw_amd_lifter *l) {
-    lw_value lanes =
-        by_lane(l, swizzle_source, lw_amd_field(l, LW_AMD_OFFSET));
+    lw_value lanes = by_lane(l, swizzle_source, lw_amd_field(l, LW_AMD_OFFSET));
     return shuffle_active(l, lw_amd_read(l, LW_AMD_ADDRESS), lanes);
 }
 
