@@ -47,7 +47,10 @@ static inline bool lw_starts_name(char c) {
 }
 
 static inline bool lw_continues_name(char c) {
-    return lw_starts_name(c) || lw_is_digit(c);
+    static const bool in_names[256] = {['a' ... 'z'] = true, ['A' ... 'Z'] = true,
+                                       ['0' ... '9'] = true, ['_'] = true,
+                                       ['.'] = true,         ['$'] = true};
+    return in_names[(unsigned char)c];
 }
 
 /* Each lw_scan_ function first skips blanks, and takes what it matches off the front of `text`. */
@@ -73,9 +76,11 @@ static inline bool lw_scan_char(lw_span *text, char wanted) {
 static inline lw_span lw_scan_name(lw_span *text) {
     bool found = lw_starts_name(lw_scan_peek(text));
     const char *start = text->start;
-    while (found && text->start < text->end && lw_continues_name(*text->start))
-        text->start++;
-    return (lw_span){start, text->start};
+    const char *end = start;
+    while (found && end < text->end && lw_continues_name(*end))
+        end++;
+    text->start = end;
+    return (lw_span){start, end};
 }
 
 static inline lw_span lw_span_trim(lw_span span) {

@@ -5,6 +5,8 @@ static void expressions_give_llvms_bytes(void **state) {
     (void)state;
     write_text("k.s", ".set base, 4\n"
                       ".set glc, 3\n"
+                      ".set done, 8\n"
+                      "s_load_b32 s0, s[0:1], done\n"
                       "top: v_add_f32 v[base+1], -v[base*2], |v[base|1]| clamp\n"
                       "v_add_f32 v0, |base|, -base\n"
                       "v_add_f32 v0, neg(base + 60), v[010]\n"

@@ -33,6 +33,7 @@ static void other_spellings_give_llvms_bytes(void **state) {
         "s_mov_b64 s[0:1], -100",
         "s_mov_b32 s[1], shared_base",
         "s_load_dword s0, s[0:1]",
+        "s_load_b32 s0, s[0:1], glc",
         "s_load_b32 s0, s[0:1], 4 dlc noglc",
         "s_waitcnt vmcnt_sat(100) & lgkmcnt(0), expcnt(1)",
         "s_waitcnt 0",

@@ -53,7 +53,7 @@ const lw_amd_opcode *lw_amd_opcode_at(size_t index) {
     return index < lw_amd_row_count ? &lw_amd_rows[index].opcode : NULL;
 }
 
-static const lw_amd_form *find_form(const lw_amd_pattern **next, const words *from) {
+static inline const lw_amd_form *find_form(const lw_amd_pattern **next, const words *from) {
     while ((*next)->mask) {
         const lw_amd_pattern *pattern = (*next)++;
         if ((from->low & pattern->mask) != pattern->value)
@@ -139,7 +139,7 @@ static void size_memory_operands(const words *from, lw_amd_instruction *out) {
             .count = counts[i]};
 }
 
-static void add_implied_operands(lw_amd_operation *operation, bool returns) {
+static inline void add_implied_operands(lw_amd_operation *operation, bool returns) {
     lw_amd_operand *operands = operation->operands;
     uint32_t flags = lw_amd_flags_of(operation->form);
     if (flags & LW_AMD_ACCUMULATES) {

@@ -183,6 +183,14 @@ static bool starts_register(lw_span text) {
            (lw_is_digit(text.start[1]) || text.start[1] == '[');
 }
 
+/* As in `s_load_b32 s0, s[0:1], glc`. */
+static bool skips_offset(const lw_amd_statement *statement, lw_span text) {
+    if (statement->row->opcode.family != LW_AMD_SMEM)
+        return false;
+    lw_span name = lw_scan_name(&text);
+    return lw_span_is(name, "glc") || lw_span_is(name, "dlc");
+}
+
 /* Every form of a row is written with the same operands. */
 static const lw_amd_form *any_form(const lw_amd_parser *parser, const lw_amd_row *row) {
     const uint16_t *forms = row->forms[parser->host->target.chip->generation];
@@ -196,8 +204,8 @@ static lw_amd_found parse_next(lw_amd_parser *parser, lw_amd_statement *statemen
     bool is_plain = starts_register(parser->text);
     if (!is_plain && lw_starts_name(*parser->text.start)) {
         /* Where an operand is due, a symbol may share its name with a modifier. */
-        unsigned optional = statement->row->opcode.family == LW_AMD_SMEM;
-        bool operand_due = after_comma && statement->operand_count + optional < form->slot_count;
+        bool operand_due = after_comma && statement->operand_count < form->slot_count &&
+                           !skips_offset(statement, parser->text);
         lw_amd_found found = lw_amd_parse_modifier(parser, statement, operand_due);
         if (found != LW_AMD_ABSENT)
             return found;

@@ -200,14 +200,19 @@ static bool operands_have_text(const lw_amd_instruction *instruction,
     return true;
 }
 
+static bool encodes_to(const lw_amd_instruction *instruction, const uint8_t *code) {
+    uint8_t again[LW_AMD_LONGEST];
+    uint32_t difference = lw_amd_encode(instruction, again) ^ instruction->size;
+    for (size_t at = 0; at < instruction->size; at += 4)
+        difference |= lw_load32(again + at) ^ lw_load32(code + at);
+    return !difference;
+}
+
 static bool has_text(lw_target target, const lw_amd_instruction *instruction, const uint8_t *code) {
     lw_amd_problem problem;
-    uint8_t again[LW_AMD_LONGEST];
     return operands_have_text(instruction, &instruction->x) &&
            (!instruction->y.opcode || operands_have_text(instruction, &instruction->y)) &&
-           lw_amd_check(target, instruction, &problem) &&
-           lw_amd_encode(instruction, again) == instruction->size &&
-           memcmp(again, code, instruction->size) == 0;
+           lw_amd_check(target, instruction, &problem) && encodes_to(instruction, code);
 }
 
 static void describe(const lw_amd_instruction *instruction, lw_printing *printing) {

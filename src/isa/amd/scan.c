@@ -34,9 +34,11 @@ lw_span lw_amd_scan_word(lw_amd_parser *parser) {
     lw_span *text = &parser->text;
     lw_scan_blanks(text);
     const char *start = text->start;
-    while (text->start < text->end && lw_continues_name(*text->start))
-        text->start++;
-    return (lw_span){start, text->start};
+    const char *end = start;
+    while (end < text->end && lw_continues_name(*end))
+        end++;
+    text->start = end;
+    return (lw_span){start, end};
 }
 
 bool lw_amd_expected(lw_amd_parser *parser, const char *what) {
