@@ -48,8 +48,9 @@
     v_log_f32 v9, size
     v_cvt_f32_u32 v10, rounds
     v_add_f32 v10, 2.0, v10
-    v_log_f32 v9, v9
     s_waitcnt_depctr 0xfff              ; lets the logarithm finish before it is read
+    v_log_f32 v9, v9
+    s_waitcnt_depctr 0xfff
     v_sub_f32 v9, v10, v9
     v_mul_f32 v9, 0.025, v9 clamp
 

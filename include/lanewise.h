@@ -75,6 +75,9 @@ typedef struct lw_finding {
     uint64_t count; /* how often it happened */
 } lw_finding;
 
+/* Every id that a finding can have, in turn; NULL after the last. */
+LW_API const char *lw_finding_id(size_t index);
+
 /* Collects findings, and owns their strings. */
 typedef struct lw_report lw_report;
 
@@ -212,6 +215,27 @@ LW_API const lw_kernel *lw_program_kernel(const lw_program *program, size_t inde
 LW_API lw_status lw_program_find_kernel(const lw_program *program, const char *name,
                                         lw_report *report, const lw_kernel **kernel);
 LW_API lw_kernel_info lw_kernel_describe(const lw_kernel *kernel);
+
+/* Checking without a run */
+
+#define LW_DEFAULT_MAX_CHECKED 500000
+#define LW_DEFAULT_MAX_FINDINGS 1000
+
+typedef struct lw_check_options {
+    const lw_kernel *kernel;    /* NULL: all of them */
+    const char *const *allowed; /* ids of findings to keep quiet about */
+    size_t allowed_count;
+    bool as_warnings; /* report errors as warnings */
+
+    /* If it stops at either of these, a note ends the report. */
+    size_t max_instructions; /* in all; 0: LW_DEFAULT_MAX_CHECKED in each kernel */
+    size_t max_findings;     /* 0: LW_DEFAULT_MAX_FINDINGS */
+} lw_check_options;
+
+/* Reports the mistakes that the code shows on any path, whatever the inputs. It links the program,
+ * so write a relocatable object first. `options` may be NULL. */
+LW_API lw_status lw_program_check(lw_program *program, const lw_check_options *options,
+                                  lw_report *report);
 
 /* Devices and buffers */
 

@@ -13,6 +13,10 @@ typedef struct lw_span {
 /* The arguments for printf's "%.*s". */
 #define LW_SPAN_ARGS(span) (int)lw_span_length(span), (span).start
 
+static inline lw_span lw_span_of_bytes(const void *bytes, size_t size) {
+    return (lw_span){bytes, (const char *)bytes + size};
+}
+
 static inline lw_span lw_span_of(const char *string) {
     return (lw_span){string, string + strlen(string)};
 }

@@ -64,6 +64,8 @@ static bool go_on(void *context, const lw_progress *progress) {
 static lw_status publish(const checked_run *run, lw_status status, const lw_report *ending,
                          lw_report *report) {
     lw_status found = lw_findings_publish(run->checker->findings, report);
+    if (status == LW_KERNEL_ERROR && run->checker->ending_explained)
+        return status;
     for (size_t i = 0; i < lw_report_count(ending); i++)
         lw_report_copy(report, lw_report_finding(ending, i));
     return status == LW_OK ? found : status;
@@ -98,7 +100,9 @@ lw_status lw_run_checked(lw_memory *memory, const lw_grid *grid, const lw_launch
                          unsigned jobs, lw_report *report, lw_progress *totals) {
     checked_run run = {.memory = memory, .grid = grid, .launch = launch};
     bool again = false;
-    lw_status status = run_once(&run, jobs, &again, report, totals);
+    lw_status status = lw_check_allowed_ids(launch->allowed, launch->allowed_count, report);
+    if (status == LW_OK)
+        status = run_once(&run, jobs, &again, report, totals);
     drop_saved_memory(&run, again);
     return again ? run_once(&run, 1, NULL, report, totals) : status;
 }

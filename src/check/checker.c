@@ -1,8 +1,7 @@
 #include "check/checker.h"
 
 static lw_check *(*const makers[])(lw_checker *) = {
-    lw_check_uninitialized,
-    NULL,
+    lw_check_paths, lw_check_descriptor, lw_check_barriers, lw_check_uninitialized, NULL,
 };
 
 lw_checker *lw_checker_create(lw_machine *machine, const lw_launch *launch, bool screening) {
@@ -69,4 +68,14 @@ lw_finding *lw_checker_find(lw_checker *checker, const lw_wave *wave, uint64_t l
         finding->lanes = lanes;
     }
     return finding;
+}
+
+bool lw_checker_report(lw_checker *checker, const lw_wave *wave, uint64_t lanes,
+                       const lw_mistake *mistake, const lw_subject *subject) {
+    const lw_site *site = &mistake->site;
+    lw_finding *finding = lw_checker_find(checker, wave, lanes, site->id, site->severity,
+                                          LW_IMAGE_ADDRESS + site->address);
+    if (finding)
+        mistake->word(mistake, subject, checker->findings, finding);
+    return finding != NULL;
 }

@@ -9,7 +9,7 @@
 
 #include <pthread.h>
 
-#include "check/findings.h"
+#include "check/mistake.h"
 #include "emu/machine.h"
 
 typedef struct lw_checker lw_checker;
@@ -37,6 +37,9 @@ struct lw_checker {
         uint64_t group, wave, steps;
         lw_finding *first; /* if it was the site's first occurrence */
     } latest;
+
+    const lw_check *paths;
+    bool ending_explained; /* a fault that ends the run only follows from a finding */
 };
 
 /* Sets every check to watch a machine that has not yet run. */
@@ -47,6 +50,10 @@ void lw_checker_destroy(lw_checker *checker);
  * it only then, and never while screening, for the caller to fill in through `findings`. */
 lw_finding *lw_checker_find(lw_checker *checker, const lw_wave *wave, uint64_t lanes,
                             const char *id, lw_severity severity, uint64_t address);
+
+/* The same for a mistake that words itself. Returns whether it made a new finding. */
+bool lw_checker_report(lw_checker *checker, const lw_wave *wave, uint64_t lanes,
+                       const lw_mistake *mistake, const lw_subject *subject);
 
 /* While screening: asks for the second run. */
 static inline void lw_checker_suspect(lw_checker *checker) {
@@ -63,6 +70,9 @@ lw_status lw_run_checked(lw_memory *memory, const lw_grid *grid, const lw_launch
                          unsigned jobs, lw_report *report, lw_progress *totals);
 
 /* The checks. Each returns NULL if it has nothing to watch in this launch. */
+lw_check *lw_check_paths(lw_checker *checker);
+lw_check *lw_check_descriptor(lw_checker *checker);
+lw_check *lw_check_barriers(lw_checker *checker);
 lw_check *lw_check_uninitialized(lw_checker *checker);
 
 #endif

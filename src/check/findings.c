@@ -1,5 +1,6 @@
 #include "check/findings.h"
 
+#include "base/suggest.h"
 #include "isa/meaning.h"
 #include "object/places.h"
 
@@ -53,10 +54,48 @@ static bool comment_allows(const char *line, const char *id) {
     return false;
 }
 
-static bool is_allowed(lw_findings *findings, const lw_site *site) {
+const char *lw_finding_id(size_t index) {
+    static const char *const ids[] = {"syntax", "descriptor",    "missing-wait",
+                                      "race",   "uninitialized", "out-of-bounds",
+                                      "hazard", "barrier",       "step-limit"};
+    return index < LW_COUNT(ids) ? ids[index] : NULL;
+}
+
+static lw_status check_id(const char *id, lw_report *report) {
+    lw_suggestion suggestion = lw_suggest(lw_span_of(id));
+    for (size_t i = 0; lw_finding_id(i); i++) {
+        if (strcmp(id, lw_finding_id(i)) == 0)
+            return LW_OK;
+        lw_suggest_offer(&suggestion, lw_finding_id(i));
+    }
+    lw_report_fail(report, LW_USAGE_ERROR, NULL, "no finding has the id `%s`", id);
+    lw_bytes fix = {0};
+    if (suggestion.best)
+        lw_bytes_printf(&fix, "did you mean `%s`?", suggestion.best);
+    for (size_t i = 0; !suggestion.best && lw_finding_id(i); i++)
+        lw_bytes_printf(&fix, "%s%s", i ? ", " : "the ids are ", lw_finding_id(i));
+    lw_report_fix(report, lw_report_last(report), "%s", lw_bytes_text(&fix));
+    lw_bytes_free(&fix);
+    return LW_USAGE_ERROR;
+}
+
+lw_status lw_check_allowed_ids(const char *const *ids, size_t count, lw_report *report) {
+    lw_status status = LW_OK;
+    for (size_t i = 0; i < count && status == LW_OK; i++)
+        status = check_id(ids[i], report);
+    return status;
+}
+
+static bool is_allowed_everywhere(const lw_findings *findings, const char *id) {
     for (size_t i = 0; i < findings->allowed_count; i++)
-        if (strcmp(findings->allowed[i], site->id) == 0)
+        if (strcmp(findings->allowed[i], id) == 0)
             return true;
+    return false;
+}
+
+static bool is_allowed(lw_findings *findings, const lw_site *site) {
+    if (is_allowed_everywhere(findings, site->id))
+        return true;
     lw_place place = lw_program_code_place(findings->program, site->address, &findings->arena);
     return comment_allows(place.text, site->id);
 }
@@ -85,6 +124,15 @@ lw_finding *lw_findings_add(lw_findings *findings, const lw_site *site) {
     lw_place place = lw_program_code_place(findings->program, site->address, &findings->arena);
     record->finding = lw_report_add(findings->report, site->severity, site->id, &place, "%s", "");
     return record->finding;
+}
+
+lw_finding *lw_findings_add_to_kernel(lw_findings *findings, const lw_kernel *kernel,
+                                      const char *id, lw_severity severity) {
+    lw_place place = lw_program_line_place(findings->program, kernel->declared, &findings->arena);
+    place.symbol = kernel->name;
+    if (is_allowed_everywhere(findings, id) || comment_allows(place.text, id))
+        return NULL;
+    return lw_report_add(findings->report, severity, id, &place, "%s", "");
 }
 
 void lw_findings_say(lw_findings *findings, lw_finding *finding, const char *format, ...) {

@@ -13,6 +13,9 @@ lw_findings *lw_findings_create(const lw_program *program, const char *const *al
                                 size_t allowed_count);
 void lw_findings_destroy(lw_findings *findings);
 
+/* A usage error if any is no finding's id. */
+lw_status lw_check_allowed_ids(const char *const *ids, size_t count, lw_report *report);
+
 typedef struct lw_site {
     const char *id;
     lw_severity severity;
@@ -24,6 +27,10 @@ bool lw_findings_allow(lw_findings *findings, const lw_site *site);
 /* Counts one occurrence. The first time, returns a finding with its place set, for the caller to
  * give a message with lw_findings_say; later, or if it is allowed, returns NULL. */
 lw_finding *lw_findings_add(lw_findings *findings, const lw_site *site);
+
+/* A finding about a kernel as a whole, placed where it is declared. NULL if it is allowed. */
+lw_finding *lw_findings_add_to_kernel(lw_findings *findings, const lw_kernel *kernel,
+                                      const char *id, lw_severity severity);
 
 LW_PRINTF(3)
 void lw_findings_say(lw_findings *findings, lw_finding *finding, const char *format, ...);

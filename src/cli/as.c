@@ -2,7 +2,11 @@
 
 #include "cli/cli.h"
 
-enum { DEFAULT_MAX_ERRORS = 20 };
+enum {
+    DEFAULT_MAX_ERRORS = 20,
+    MOST_CHECKED = 10000,  /* instructions; checking one takes far longer than assembling it */
+    LARGE_SOURCE = 1 << 20 /* beyond this, messages read their lines from the file again */
+};
 
 typedef struct as_settings {
     const char *output;
@@ -45,12 +49,25 @@ static bool is_same_file(const char *input, const char *output) {
            a.st_ino == b.st_ino;
 }
 
+static lw_status warn(lw_program *program, const as_settings *settings,
+                      const cli_source_settings *source, lw_report *report) {
+    lw_check_options options = {.allowed = source->allowed.items,
+                                .allowed_count = source->allowed.count,
+                                .as_warnings = true,
+                                .max_instructions = MOST_CHECKED,
+                                .max_findings = (size_t)settings->max_errors};
+    size_t before = lw_report_count(report);
+    lw_status status = lw_program_check(program, &options, report);
+    if (lw_report_count(report) > before && lw_report_last(report)->severity == LW_NOTE)
+        cli_fix(report, "`lanewise check` goes further");
+    return status;
+}
+
 static lw_status translate(const as_settings *settings, const cli_source_settings *source,
                            const char *path, lw_report *report, lw_bytes *out) {
     lw_assemble_options options = cli_assemble_options(source);
     options.max_errors = (size_t)settings->max_errors;
     options.vendor_text = settings->vendor_text ? out : NULL;
-    options.without_source_text = true;
     lw_program *program = NULL;
     cli_input input = {0};
     lw_status status = cli_read_input(path, report, &input);
@@ -58,6 +75,7 @@ static lw_status translate(const as_settings *settings, const cli_source_setting
         status = lw_report_fail(report, LW_USAGE_ERROR, input.name, "this is assembled already");
         cli_fix(report, "`lanewise dis` turns it back into text");
     }
+    options.without_source_text = input.bytes.size > LARGE_SOURCE;
     if (status == LW_OK)
         status = lw_assemble(input.name, lw_bytes_text(&input.bytes), input.bytes.size, &options,
                              report, &program);
@@ -67,6 +85,8 @@ static lw_status translate(const as_settings *settings, const cli_source_setting
                                                       : LW_FORMAT_LOADABLE;
     if (status == LW_OK && !settings->vendor_text)
         status = lw_program_write(program, format, report, out);
+    if (status == LW_OK)
+        status = warn(program, settings, source, report);
     lw_program_destroy(program);
     return status;
 }
@@ -100,7 +120,8 @@ lw_status cli_as(char *const *words, lw_report *report) {
                     "current directory, and -S writes to standard output.",
         .sets = {{as_options, &settings},
                  {cli_target_options, &source},
-                 {cli_source_options, &source}},
+                 {cli_source_options, &source},
+                 {cli_finding_options, &source}},
     };
     const char *path = NULL;
     lw_status status = cli_parse(&syntax, words, report, &path);

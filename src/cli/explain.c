@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "cli/lessons.h"
 
 typedef struct settings {
     bool coverage;
@@ -15,23 +16,29 @@ static const cli_option options[] = {
 
 lw_status cli_explain(char *const *words, lw_report *report) {
     settings given = {.target = "gfx1100"};
-    cli_syntax syntax = {.command = "explain",
-                         .operand = "[WHAT]",
-                         .summary = "Says which instructions do not run, and why.",
-                         .sets = {{options, &given}}};
+    cli_syntax syntax = {
+        .command = "explain",
+        .operand = "[WHAT]",
+        .summary = "Teaches a kind of finding, or says which instructions do not run.",
+        .epilogue =
+            "WHAT is a finding's id: syntax, descriptor, missing-wait, race, uninitialized,\n"
+            "out-of-bounds, hazard, barrier or step-limit.",
+        .sets = {{options, &given}}};
     const char *what = NULL;
     lw_status status = cli_parse(&syntax, words, report, &what);
     if (status != LW_OK)
         return status;
-    if (what || !given.coverage) {
-        status = what ? lw_report_fail(report, LW_UNSUPPORTED, NULL,
-                                       "this version cannot explain `%s`", what)
-                      : lw_report_fail(report, LW_USAGE_ERROR, NULL, "there is nothing to explain");
-        cli_fix(report, "`lanewise explain --coverage` lists the instructions that do not run");
-        return status;
-    }
     lw_bytes text = {0};
-    status = lw_explain_coverage(given.target, report, &text);
+    if (what && !cli_teach_finding(what, &text))
+        status =
+            lw_report_fail(report, LW_UNSUPPORTED, NULL, "this version cannot explain `%s`", what);
+    else if (!what && !given.coverage)
+        status = lw_report_fail(report, LW_USAGE_ERROR, NULL, "there is nothing to explain");
+    if (status != LW_OK)
+        cli_fix(report, "give a finding's id, such as missing-wait; or `lanewise explain "
+                        "--coverage` lists the instructions that do not run");
+    else if (given.coverage)
+        status = lw_explain_coverage(given.target, report, &text);
     fputs(lw_bytes_text(&text), stdout);
     lw_bytes_free(&text);
     return status;

@@ -58,6 +58,19 @@ const cli_option cli_source_options[] = {
     {0},
 };
 
+static const char *allow(void *field, const char *text) {
+    for (size_t i = 0; lw_finding_id(i); i++)
+        if (strcmp(text, lw_finding_id(i)) == 0)
+            return cli_add_text(field, text);
+    return "a finding's id, such as missing-wait (`lanewise explain --help` lists them)";
+}
+
+const cli_option cli_finding_options[] = {
+    {"--allow", NULL, "ID", allow, offsetof(cli_source_settings, allowed),
+     "keep quiet about this kind of finding"},
+    {0},
+};
+
 lw_assemble_options cli_assemble_options(const cli_source_settings *settings) {
     return (lw_assemble_options){
         .target = settings->target,
@@ -77,5 +90,6 @@ void cli_source_settings_free(cli_source_settings *settings) {
     for (size_t i = 0; i < settings->definitions.count; i++)
         free((void *)settings->definitions.items[i].name);
     LW_LIST_FREE(settings->definitions);
+    LW_LIST_FREE(settings->allowed);
     LW_LIST_FREE(settings->include_directories);
 }

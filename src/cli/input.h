@@ -21,11 +21,13 @@ typedef struct cli_source_settings {
     bool wave64;
     cli_texts include_directories;
     LW_LIST(lw_definition) definitions;
+    cli_texts allowed; /* ids of findings */
 } cli_source_settings;
 
-/* Both fill a cli_source_settings. */
-extern const cli_option cli_target_options[]; /* --target, --wave64 */
-extern const cli_option cli_source_options[]; /* -I, --defsym */
+/* Each fills a cli_source_settings. */
+extern const cli_option cli_target_options[];  /* --target, --wave64 */
+extern const cli_option cli_source_options[];  /* -I, --defsym */
+extern const cli_option cli_finding_options[]; /* --allow */
 
 void cli_define(cli_source_settings *settings, lw_span name, int64_t value);
 

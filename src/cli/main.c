@@ -14,10 +14,10 @@ static const struct command {
 
     {"dis", cli_dis, "disassemble to text that assembles to the same bytes"},
 
-    {"explain", cli_explain, "list the instructions that do not run, and why"},
+    {"explain", cli_explain, "teach a kind of finding, or list the instructions that do not run"},
 
     {"devices", cli_devices, "list what can run kernels here"},
-    {"check", NULL, "find the mistakes that need no run"},
+    {"check", cli_check, "find the mistakes that need no run"},
     {"debug", NULL, "step through a kernel"},
     {"learn", NULL, "take the course"},
     {"vgpu", NULL, "run a program against a virtual GPU"},

@@ -36,7 +36,7 @@ typedef struct cli_syntax {
     const char *operand;  /* "FILE" if there must be one, "[WHAT]" if there may be, or NULL */
     const char *summary;  /* --help prints this above the options; NULL: there is no --help */
     const char *epilogue; /* and this below them, unless it is NULL */
-    cli_option_set sets[6];
+    cli_option_set sets[8];
 } cli_syntax;
 
 /* Takes `--name value`, `--name=value`, `-n value`, `-nvalue` and `--`, up to a NULL word.

@@ -47,28 +47,32 @@ static uint8_t *add_region(lw_machine *machine, lw_region_kind kind, const char 
     return host;
 }
 
-static void describe_dispatch(lw_machine *machine, const lw_grid *grid) {
-    const lw_program *program = grid->program;
-    const lw_kernel *kernel = grid->kernel;
-    lw_dispatch *dispatch = &machine->dispatch;
-    *dispatch = (lw_dispatch){
+lw_dispatch lw_kernel_dispatch(const lw_program *program, const lw_kernel *kernel,
+                               const uint8_t *image) {
+    lw_dispatch dispatch = {
         .target = {program->target.chip, kernel->wave_size},
         .kernel = kernel,
         .entry =
             LW_IMAGE_ADDRESS + program->sections.items[kernel->section].address + kernel->offset,
         .arguments = LW_ARGUMENTS_ADDRESS,
         .packet = LW_PACKET_ADDRESS,
-        .shared_bytes = grid->shared_bytes,
-        .private_bytes = grid->private_bytes,
     };
-    memcpy(dispatch->groups, grid->groups, sizeof dispatch->groups);
-    memcpy(dispatch->threads, grid->threads, sizeof dispatch->threads);
     if (kernel->descriptor != LW_UNDEFINED) {
         const lw_symbol *symbol = &program->symbols.items[kernel->descriptor];
         uint64_t offset = program->sections.items[symbol->section].address + symbol->offset;
-        dispatch->descriptor = program->image + offset;
-        dispatch->descriptor_address = LW_IMAGE_ADDRESS + offset;
+        dispatch.descriptor = image + offset;
+        dispatch.descriptor_address = LW_IMAGE_ADDRESS + offset;
     }
+    return dispatch;
+}
+
+static void describe_dispatch(lw_machine *machine, const lw_grid *grid) {
+    lw_dispatch *dispatch = &machine->dispatch;
+    *dispatch = lw_kernel_dispatch(grid->program, grid->kernel, grid->program->image);
+    dispatch->shared_bytes = grid->shared_bytes;
+    dispatch->private_bytes = grid->private_bytes;
+    memcpy(dispatch->groups, grid->groups, sizeof dispatch->groups);
+    memcpy(dispatch->threads, grid->threads, sizeof dispatch->threads);
 }
 
 static lw_status map_regions(lw_machine *machine, const lw_grid *grid, lw_report *report) {

@@ -34,6 +34,10 @@ typedef struct lw_grid {
     lw_bytes arguments;
 } lw_grid;
 
+/* The part of a dispatch that is the same in every launch of a kernel. */
+lw_dispatch lw_kernel_dispatch(const lw_program *program, const lw_kernel *kernel,
+                               const uint8_t *image);
+
 /* Maps the program and the arguments into `memory` until the machine is destroyed. */
 lw_status lw_machine_create(lw_memory *memory, const lw_grid *grid, const lw_launch *launch,
                             lw_report *report, lw_machine **machine);

@@ -2,6 +2,7 @@
 #ifndef LW_ISA_MEANING_H
 #define LW_ISA_MEANING_H
 
+#include "isa/hazard.h"
 #include "isa/isa.h"
 #include "lane/builder.h"
 
@@ -30,7 +31,7 @@ typedef struct lw_counter {
 typedef struct lw_queue {
     const char *name; /* such as "scalar load" */
     uint8_t counters; /* one bit for each counter that they hold up */
-    bool in_order;
+    bool in_order;    /* among all in-order operations that hold up the same counter */
 } lw_queue;
 
 /* An instruction, or some forms of one, and why it does not run; NULL if it does. */
@@ -40,6 +41,33 @@ typedef struct lw_coverage {
 } lw_coverage;
 
 typedef LW_LIST(lw_coverage) lw_coverage_list;
+
+/* What the hardware gives a kernel's waves, going by its descriptor. */
+typedef struct lw_grant {
+    uint32_t vector_registers;
+    bool private_memory;
+    uint32_t other_wave_size_traits; /* of instructions that suit only another wave size */
+} lw_grant;
+
+/* A disagreement within a kernel's description. */
+typedef struct lw_quarrel {
+    lw_severity severity;
+    const char *message, *fix;
+} lw_quarrel;
+
+typedef LW_LIST(lw_quarrel) lw_quarrels;
+
+typedef struct lw_descriptor_rules {
+    lw_grant (*grant)(const lw_dispatch *dispatch);
+    void (*find_quarrels)(const lw_program *program, const lw_dispatch *dispatch, lw_arena *arena,
+                          lw_quarrels *out);
+    /* The size of the instruction at `code` if it is one that fills gaps between kernels, or 0. */
+    size_t (*padding)(const uint8_t *code, size_t available, bool *ends_code);
+
+    /* How to mend each lack in source. The first has %u for the count. */
+    const char *more_registers, *more_shared, *more_private, *more_arguments;
+    const char *other_wave_size, *end_program;
+} lw_descriptor_rules;
 
 typedef struct lw_isa_meaning {
     uint32_t max_threads, max_shared_bytes, max_private_bytes;
@@ -65,6 +93,8 @@ typedef struct lw_isa_meaning {
     size_t counter_count;
     const lw_queue *queues; /* the first stands for "none" */
     size_t queue_count;
+    const lw_hazard_rule *hazards; /* up to a row of zeros */
+    const lw_descriptor_rules *descriptor;
 } lw_isa_meaning;
 
 #endif

@@ -280,6 +280,7 @@ typedef struct lw_instruction {
     uint8_t queue;
     uint8_t waits[LW_MAX_COUNTERS]; /* until each counter is this low, or LW_NO_WAIT */
     uint32_t traits;                /* the instruction set's own classes, for its hazard rules */
+    lw_register_use special[2];     /* operands that those rules single out */
     const lw_op *ops;
     const lw_register_use *reads, *writes;
     uint16_t op_count, read_count, write_count;

@@ -169,6 +169,8 @@ void cli_plan_merge(cli_plan *typed, const cli_plan *written, lw_report *report)
         if (!defines(source, definition->name))
             cli_define(source, lw_span_of(definition->name), definition->value);
     }
+    for (size_t i = 0; i < written->source.allowed.count; i++)
+        LW_PUSH(source->allowed, written->source.allowed.items[i]);
     for (size_t i = 0; i < written->macros.count; i++)
         if (!has_macro(&typed->macros, written->macros.items[i]))
             LW_PUSH(typed->macros, written->macros.items[i]);

@@ -126,6 +126,7 @@ void cli_plan_add_options(cli_plan *plan, cli_syntax *syntax) {
     syntax->sets[0] = (cli_option_set){launch_options, plan};
     syntax->sets[1] = (cli_option_set){cli_target_options, &plan->source};
     syntax->sets[2] = (cli_option_set){cli_source_options, &plan->source};
+    syntax->sets[3] = (cli_option_set){cli_finding_options, &plan->source};
 }
 
 void cli_launch_options_free(cli_launch_options *options) {

@@ -48,7 +48,7 @@ typedef struct cli_plan {
 /* The options of a cli_plan that no file may give. */
 extern const cli_option cli_command_line_option_table[];
 
-enum { CLI_PLAN_OPTION_SETS = 3 };
+enum { CLI_PLAN_OPTION_SETS = 4 };
 
 /* Fills the first CLI_PLAN_OPTION_SETS of the syntax's sets with what both origins may give. */
 void cli_plan_add_options(cli_plan *plan, cli_syntax *syntax);

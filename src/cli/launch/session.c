@@ -69,12 +69,17 @@ static lw_status load_program(cli_session *session, const cli_input *input, lw_r
     return build_source(session, input, report);
 }
 
-lw_status cli_session_open(cli_session *session, lw_report *report) {
+lw_status cli_session_load(cli_session *session, lw_report *report) {
     cli_input input;
     lw_status status = cli_read_input(session->path, report, &input);
     if (status == LW_OK)
         status = load_program(session, &input, report);
     lw_bytes_free(&input.bytes);
+    return status;
+}
+
+lw_status cli_session_open(cli_session *session, lw_report *report) {
+    lw_status status = cli_session_load(session, report);
     for (size_t i = 0; status == LW_OK && i < session->plan.launches.count; i++)
         status = cli_bind_launch(session, &session->plan.launches.items[i], report);
     if (status == LW_OK)
@@ -188,6 +193,8 @@ static void apply_options(cli_launch *launch) {
 
 lw_status cli_session_prepare(cli_session *session, cli_launch *launch, lw_report *report) {
     apply_options(launch);
+    launch->launch.allowed = session->plan.source.allowed.items;
+    launch->launch.allowed_count = session->plan.source.allowed.count;
     size_t count = launch->arguments.count;
     lw_argument *arguments = lw_arena_allocate(&session->arena, count * sizeof *arguments);
     for (size_t i = 0; i < count; i++) {

@@ -74,6 +74,8 @@ cli_buffer *cli_find_buffer(const cli_session *session, lw_span name);
 
 /* The steps inside the calls above */
 
+/* Reads the file and its `run:` lines, and builds the program. */
+lw_status cli_session_load(cli_session *session, lw_report *report);
 /* Adds a launch to the session. */
 lw_status cli_bind_launch(cli_session *session, const cli_launch_options *options,
                           lw_report *report);

@@ -1,4 +1,5 @@
 /* From bytes to a rule, and from the rule's value to the result register. */
+#include "isa/amd/hazards.h"
 #include "isa/amd/lift/entry.h"
 #include "isa/amd/lift/queues.h"
 #include "isa/amd/lift/rules.h"
@@ -72,6 +73,7 @@ static void lift(lw_builder *ir, lw_target target, const uint8_t *code, size_t a
     }
     lw_ir_instruction(ir)->size = instruction.size;
     lw_ir_instruction(ir)->queue = (uint8_t)lw_amd_queue_of(&instruction.x);
+    lw_amd_classify(&instruction, lw_ir_instruction(ir));
     if (instruction.y.opcode && target.wave_size == 64) {
         lw_ir_stop(ir, LW_STOP_INVALID, "`%s` is a dual issue, which only wave32 has",
                    instruction.x.opcode->mnemonic);
@@ -111,4 +113,6 @@ const lw_isa_meaning lw_amd_isa_meaning = {
     .counter_count = LW_AMD_COUNTERS,
     .queues = lw_amd_queues,
     .queue_count = LW_AMD_QUEUES,
+    .hazards = lw_amd_hazards,
+    .descriptor = &lw_amd_descriptor_rules,
 };

@@ -15,9 +15,9 @@ const lw_queue lw_amd_queues[LW_AMD_QUEUES] = {
     [LW_AMD_AT_ONCE] = {"none", 0, true},
     [LW_AMD_VECTOR_LOADS] = {"vector load", VM, true},
     [LW_AMD_VECTOR_STORES] = {"vector store", VS, true},
-    /* A flat access may go to either memory, so only a count of zero says that it is done. */
-    [LW_AMD_FLAT_LOADS] = {"flat load", VM | LGKM, false},
-    [LW_AMD_FLAT_STORES] = {"flat store", VS | LGKM, false},
+    /* A flat access may go to either memory, so it is done only when both counters say so. */
+    [LW_AMD_FLAT_LOADS] = {"flat load", VM | LGKM, true},
+    [LW_AMD_FLAT_STORES] = {"flat store", VS | LGKM, true},
     [LW_AMD_LDS_ACCESSES] = {"LDS access", LGKM, true},
     [LW_AMD_SCALAR_LOADS] = {"scalar load", LGKM, false},
     [LW_AMD_MESSAGES] = {"message", LGKM, false},
