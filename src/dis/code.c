@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/bits.h"
+#include "isa/addresses.h"
 #include "isa/syntax.h"
 
 enum { WORD = 4, SHORTEST_RUN = 8 };
@@ -49,7 +50,11 @@ static bool branch_target(const lw_walk *walk, const lw_printing *printing, uint
 }
 
 void lw_walk_find_branches(lw_walk *walk, uint64_t end) {
+    const lw_isa_addresses *addresses = walk->listing->isa->addresses;
     while (walk->at < end) {
+        if (walk->at % WORD == 0)
+            walk->at += addresses->skip_straight(walk->target, walk->section->bytes.data + walk->at,
+                                                 end - walk->at);
         lw_printing printing = {0};
         uint32_t size = walk->at % WORD ? 0 : step(walk, end, &printing, NULL);
         uint64_t target;

@@ -18,6 +18,10 @@ typedef struct lw_isa_addresses {
     bool (*find_relative)(lw_target target, const uint8_t *code, size_t size, size_t *from,
                           lw_relative_address *out);
 
+    /* The size of the instructions at `code` that cannot be branches. It is quicker than
+     * disassembling them. */
+    size_t (*skip_straight)(lw_target target, const uint8_t *code, size_t size);
+
     /* What follows a symbol to ask for each lw_relocation_kind. */
     const char *const *specifiers;
 

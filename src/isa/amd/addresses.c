@@ -104,6 +104,16 @@ static bool find_relative(lw_target target, const uint8_t *code, size_t size, si
     return false;
 }
 
+static size_t skip_straight(lw_target target, const uint8_t *code, size_t size) {
+    size_t at = 0;
+    lw_amd_instruction instruction;
+    while (lw_amd_decode(target, code + at, size - at, &instruction) &&
+           instruction.x.opcode->family != LW_AMD_SOPP &&
+           instruction.x.opcode->family != LW_AMD_SOPK)
+        at += instruction.size;
+    return at;
+}
+
 static const char *const specifiers[] = {
     [LW_ABS32_LO] = "@abs32@lo",
     [LW_ABS32_HI] = "@abs32@hi",
@@ -119,5 +129,5 @@ static const char *const specifiers[] = {
     [LW_GOT_REL32_HI] = "@gotpcrel32@hi",
 };
 
-const lw_isa_addresses lw_amd_addresses = {find_relative, specifiers,
+const lw_isa_addresses lw_amd_addresses = {find_relative, skip_straight, specifiers,
                                            ".amdhsa_code_object_version %u\n"};
