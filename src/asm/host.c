@@ -65,6 +65,8 @@ void lw_asm_use_chip(lw_assembler *as, const lw_chip *chip) {
     for (size_t i = 0; (symbol = directives->predefined(target, i)).name; i++)
         lw_asm_symbol_at(as, lw_asm_define_constant(as, symbol.name, symbol.value))->unlisted =
             true;
+    /* For `.ifdef`, around what other assemblers do not take. */
+    lw_asm_symbol_at(as, lw_asm_define_constant(as, ".lanewise", 1))->unlisted = true;
     as->scalar_count = lw_asm_find_symbol(as, lw_span_of(directives->scalar_count_symbol));
     as->vector_count = lw_asm_find_symbol(as, lw_span_of(directives->vector_count_symbol));
 }

@@ -142,6 +142,7 @@ void lw_asm_export_sources(lw_assembler *as) {
     }
     for (size_t i = 0; i < as->files.count; i++)
         add_source(as, as->files.items[i].name, as->files.items[i].text);
+    program->numbered_sources = numbered;
     program->metadata_line.file += numbered;
     for (size_t i = 0; i < program->kernels.count; i++)
         program->kernels.items[i].declared.file += numbered;

@@ -7,7 +7,7 @@
 #include "isa/addresses.h"
 #include "isa/syntax.h"
 
-enum { WORD = 4, SHORTEST_RUN = 8 };
+enum { WORD = 4, SHORTEST_RUN = 8, LONGEST_RUN = 256 };
 
 static uint32_t disassemble(const lw_walk *walk, uint64_t end, lw_printing *printing,
                             lw_bytes *out) {
@@ -81,7 +81,7 @@ static uint64_t padding_run(lw_walk *walk, uint64_t end) {
     const uint8_t *bytes = walk->section->bytes.data + walk->at;
     uint64_t size = end - walk->at;
     if (size < SHORTEST_RUN * WORD || lw_load32(bytes) != lw_load32(bytes + WORD) || size % WORD ||
-        size > 1024 || memcmp(bytes, bytes + WORD, size - WORD) != 0)
+        size > LONGEST_RUN * WORD || memcmp(bytes, bytes + WORD, size - WORD) != 0)
         return 0;
     const lw_reference *reference = lw_walk_reference(walk);
     return reference && reference->offset < end ? 0 : size / WORD;

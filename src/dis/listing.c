@@ -102,9 +102,15 @@ static void define_here(const lw_walk *walk, uint64_t offset) {
         lw_bytes_printf(walk->listing->out, " = . - %" PRIu64 "\n", walk->at - offset);
 }
 
+static void put_alignment(lw_bytes *out, uint64_t alignment) {
+    if (alignment > 1)
+        lw_bytes_printf(out, ".p2align %u\n", lw_first_bit(alignment));
+}
+
+/* Only an alignment that the place has already, so that it adds no byte. */
 static void print_alignment(const lw_walk *walk, uint64_t alignment) {
-    if (alignment > 1 && walk->at % alignment == 0 && alignment <= walk->section->alignment)
-        lw_bytes_printf(walk->listing->out, ".p2align %u\n", lw_first_bit(alignment));
+    if (walk->at && walk->at % alignment == 0 && alignment <= walk->section->alignment)
+        put_alignment(walk->listing->out, alignment);
 }
 
 static void print_wave_size(lw_listing *listing, lw_target target) {
@@ -172,7 +178,7 @@ static void print_section_start(const lw_walk *walk) {
     if (merged)
         lw_bytes_printf(out, ", %" PRIu64, section->entry_size);
     lw_bytes_putc(out, '\n');
-    print_alignment(walk, section->alignment);
+    put_alignment(out, section->alignment);
 }
 
 /* The gap before a kernel is left to `.p2align`, if that fills it with the same bytes. */
@@ -232,6 +238,11 @@ static void print_section(lw_listing *listing, uint32_t index) {
 static void print_heading(lw_listing *listing) {
     const lw_program *program = listing->program;
     listing->isa->directives->print_target(program->target, listing->out);
+    if (program->target.wave_size != listing->wave_size) {
+        lw_bytes_puts(listing->out, ".ifdef .lanewise\n");
+        print_wave_size(listing, program->target);
+        lw_bytes_puts(listing->out, ".endif\n");
+    }
     if (program->object_version)
         lw_bytes_printf(listing->out, listing->isa->addresses->version_directive,
                         program->object_version);
@@ -295,7 +306,7 @@ lw_status lw_disassemble(const lw_program *program, const lw_disassemble_options
         .out = out,
         .sections = lw_allocate(program->sections.count + 1, sizeof *listing.sections),
         .symbols = lw_allocate(program->symbols.count + 1, sizeof *listing.symbols),
-        .wave_size = program->target.wave_size};
+        .wave_size = program->target.chip->isa->default_wave_size};
     lw_bytes_reserve(out, 0);
     lw_listing_name(&listing);
     if (!listing.options.plain)

@@ -7,19 +7,12 @@
 
 #include "base/bits.h"
 
-enum {
-    VERSION = 5,
-    ADDRESS_SIZE = 8,
-    LINE_BASE = -5,
-    LINE_RANGE = 14,
-    OPCODE_BASE = 13,
-    LARGEST_FILE_NUMBER = 1 << 16
-};
+enum { VERSION = 5, ADDRESS_SIZE = 8, LINE_BASE = -5, LINE_RANGE = 14, OPCODE_BASE = 13 };
 
 typedef struct writer {
     lw_program *program;
     char directory[PATH_MAX];
-    LW_LIST(const lw_source *) files; /* by number; NULL in gaps */
+    LW_LIST(const lw_source *) files; /* by number */
     uint32_t *numbers;                /* for each source */
 } writer;
 
@@ -79,14 +72,9 @@ static bool has_contents(const lw_program *program, const char *name) {
 static void number_files(writer *w) {
     const lw_program *program = w->program;
     for (size_t i = 0; i < program->sources.count; i++) {
-        const lw_source *source = &program->sources.items[i];
-        w->numbers[i] = LW_UNDEFINED;
-        if (!source->numbered || source->number >= LARGEST_FILE_NUMBER)
-            continue;
-        while (w->files.count <= source->number)
-            LW_PUSH(w->files, NULL);
-        w->files.items[source->number] = source;
-        w->numbers[i] = source->number;
+        w->numbers[i] = i < program->numbered_sources ? (uint32_t)i : LW_UNDEFINED;
+        if (i < program->numbered_sources)
+            LW_PUSH(w->files, &program->sources.items[i]);
     }
     for (size_t s = 0; s < program->sections.count; s++) {
         const lw_section *section = &program->sections.items[s];
@@ -98,29 +86,20 @@ static void number_files(writer *w) {
             LW_PUSH(w->files, &program->sources.items[line.file]);
         }
     }
-    for (size_t i = w->files.count; i-- > 1;)
-        if (!w->files.items[i - 1])
-            w->files.items[i - 1] = w->files.items[i];
 }
 
 static void put_files(const writer *w, lw_bytes *out) {
     static const uint8_t directory_format[] = {1, DW_LNCT_path, DW_FORM_string};
-    static const uint8_t file_format[] = {DW_LNCT_path,  DW_FORM_string, DW_LNCT_directory_index,
-                                          DW_FORM_udata, DW_LNCT_MD5,    DW_FORM_data16};
-    bool checksums = true;
-    for (size_t i = 0; i < w->files.count; i++)
-        checksums &= w->files.items[i]->has_checksum;
+    static const uint8_t file_format[] = {2, DW_LNCT_path, DW_FORM_string, DW_LNCT_directory_index,
+                                          DW_FORM_udata};
     lw_bytes_append(out, directory_format, sizeof directory_format);
     put_unsigned(out, 1);
     put_string(out, w->directory);
-    put_byte(out, checksums ? 3 : 2);
-    lw_bytes_append(out, file_format, checksums ? 6 : 4);
+    lw_bytes_append(out, file_format, sizeof file_format);
     put_unsigned(out, w->files.count);
     for (size_t i = 0; i < w->files.count; i++) {
-        const lw_source *source = w->files.items[i];
-        put_string(out, source->name);
+        put_string(out, w->files.items[i]->name);
         put_unsigned(out, 0);
-        lw_bytes_append(out, source->checksum, checksums ? sizeof source->checksum : 0);
     }
 }
 

@@ -20,6 +20,7 @@ static lw_program *copy_program(const lw_program *from) {
     to->target = from->target;
     to->object_version = from->object_version ? from->object_version : LW_HSA_DEFAULT_VERSION;
     to->sources = from->sources;
+    to->numbered_sources = from->numbered_sources;
     for (size_t i = 0; i < from->symbols.count; i++)
         LW_PUSH(to->symbols, from->symbols.items[i]);
     for (size_t s = 0; s < from->sections.count; s++) {

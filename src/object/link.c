@@ -125,16 +125,30 @@ lw_status lw_program_check_references(const lw_program *program, bool imports, l
     return status;
 }
 
+typedef enum segment { CONSTANTS, CODE, DATA, NOT_LOADED } segment;
+
+static segment segment_of(const lw_section *section) {
+    if (!(section->flags & LW_SECTION_LOADED))
+        return NOT_LOADED;
+    return section->flags & LW_SECTION_CODE    ? CODE
+           : section->flags & LW_SECTION_WRITE ? DATA
+                                               : CONSTANTS;
+}
+
+/* In a code object's order, so that a distance has the sign that it has on a card. */
 static bool assign_addresses(lw_program *program) {
     uint64_t end = 0;
-    for (size_t i = 0; i < program->sections.count; i++) {
-        lw_section *section = &program->sections.items[i];
-        if (!(section->flags & LW_SECTION_LOADED))
-            continue;
-        if (LW_MAX(section->alignment, lw_section_size(section)) > LW_LARGEST_IMAGE)
-            return false;
-        section->address = lw_align_up(end, LW_MAX(section->alignment, (uint64_t)CODE_ALIGNMENT));
-        end = section->address + lw_section_size(section);
+    for (segment wanted = CONSTANTS; wanted < NOT_LOADED; wanted++) {
+        for (size_t i = 0; i < program->sections.count; i++) {
+            lw_section *section = &program->sections.items[i];
+            if (segment_of(section) != wanted)
+                continue;
+            if (LW_MAX(section->alignment, lw_section_size(section)) > LW_LARGEST_IMAGE)
+                return false;
+            section->address =
+                lw_align_up(end, LW_MAX(section->alignment, (uint64_t)CODE_ALIGNMENT));
+            end = section->address + lw_section_size(section);
+        }
     }
     program->image_size = end;
     return end <= LW_LARGEST_IMAGE;

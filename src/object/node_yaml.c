@@ -126,7 +126,7 @@ static lw_node *read_document(reader *r) {
     return root && advance(r) ? root : NULL;
 }
 
-/* YAML forbids tabs in indentation; LLVM counts each as one space. */
+/* YAML forbids tabs in indentation; LLVM lets some through, as one space each. */
 static void replace_leading_tabs(lw_bytes *text) {
     bool leading = true;
     for (size_t i = 0; i < text->size; i++) {

@@ -1,10 +1,6 @@
 #include "object/places.h"
 
-#include <sys/stat.h>
-
 #include "base/file.h"
-
-enum { LARGEST_SOURCE = 1 << 28 };
 
 static const char *find_line(const lw_bytes *text, uint32_t line, lw_arena *arena) {
     const char *at = lw_bytes_text(text), *end = at + text->size;
@@ -18,14 +14,10 @@ static const char *find_line(const lw_bytes *text, uint32_t line, lw_arena *aren
     return NULL;
 }
 
-/* An object may name anything as its source, and reading a pipe or a device could never end. */
 static const char *read_line(const char *path, uint32_t line, lw_arena *arena) {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
-        return NULL;
     lw_bytes text = {0};
     const char *found =
-        lw_read_file(path, LARGEST_SOURCE, &text) == 0 ? find_line(&text, line, arena) : NULL;
+        lw_read_regular_file(path, &text) == 0 ? find_line(&text, line, arena) : NULL;
     lw_bytes_free(&text);
     return found;
 }

@@ -88,11 +88,6 @@ typedef struct lw_section {
 typedef struct lw_source {
     const char *name;
     lw_bytes text; /* empty if it is not held; messages then look for the file */
-
-    /* From `.file N`: the source's own debug sections know the file by this number. */
-    bool numbered, has_checksum;
-    uint32_t number;
-    uint8_t checksum[16]; /* MD5 */
 } lw_source;
 
 /* An argument that the launcher supplies by itself. */
@@ -158,6 +153,7 @@ struct lw_program {
     LW_LIST(lw_symbol) symbols;
     LW_LIST(lw_kernel) kernels;
     LW_LIST(lw_source) sources;
+    uint32_t numbered_sources; /* the first so many are known to debug sections by their index */
     lw_map symbol_names;
 
     /* Metadata as the source spelt it, until an adapter parses it into `metadata`. */

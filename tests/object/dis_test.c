@@ -83,6 +83,9 @@ static void any_bytes_come_back(void **state) {
         run_ok("lanewise dis --raw --target gfx1100 %s random.bin -o random.s", options[i]);
         run_ok("lanewise as --raw %s random.s -o again.bin && cmp random.bin again.bin",
                i == 2 ? "--target gfx1100" : "");
+        run_ok(LLVM_MC " -mattr=+real-true16%s random.s -o again.o && llvm-objcopy-22 -O binary "
+                       "-j .text again.o again.bin && cmp random.bin again.bin",
+               i == 1 ? ",+wavefrontsize64" : "");
     }
 }
 

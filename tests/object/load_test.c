@@ -1,6 +1,8 @@
 /* Reading what clang and its bundler write. */
 #include "objects.h"
 
+#include <zlib.h>
+
 #include "base/bits.h"
 #include "base/report.h"
 #include "object/link.h"
@@ -128,6 +130,22 @@ static void a_target_picks_from_a_hip_library(void **state) {
     assert_refused("both.so --target gfx90a", 3, "gfx90a");
 }
 
+/* Debian's bundler reads zlib's form, but writes only zstd's. */
+static void compress_with_zlib(const char *path, const char *output) {
+    enum { HEADER = 24 };
+    lw_bytes plain = read_bytes(path);
+    uLongf size = compressBound(plain.size);
+    uint8_t *bytes = lw_allocate(HEADER + size, 1);
+    assert_int_equal(compress(bytes + HEADER, &size, plain.data, plain.size), Z_OK);
+    const uint32_t fields[] = {lw_load32("CCOB"), 2, (uint32_t)(HEADER + size),
+                               (uint32_t)plain.size};
+    memcpy(bytes, fields, sizeof fields);
+    write_bytes(output, bytes, HEADER + size);
+    free(bytes);
+    assert_contains(run_ok("clang-offload-bundler-22 --list --type=o --input=%s", output).out,
+                    "gfx1100");
+}
+
 static void bundles_are_read_in_each_form(void **state) {
     (void)state;
     write_text("k.s", ".text\nk: s_endpgm\n.rodata\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 1\n"
@@ -141,7 +159,10 @@ static void bundles_are_read_in_each_form(void **state) {
                "--targets=host-x86_64-unknown-linux-gnu,hipv4-amdgcn-amd-amdhsa--gfx1100",
                forms[i]);
         assert_holds("k.bundle", NULL, "gfx1100", "k");
+        if (i == 0)
+            compress_with_zlib("k.bundle", "zlib.bundle");
     }
+    assert_holds("zlib.bundle", NULL, "gfx1100", "k");
     run_ok("clang-offload-packager-22 -o k.package "
            "--image=file=k.o,triple=amdgcn-amd-amdhsa,arch=gfx1100,kind=hip");
     assert_holds("k.package", NULL, "gfx1100", "k");

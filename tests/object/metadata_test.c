@@ -22,8 +22,9 @@ static void the_note_is_llvms_and_survives_a_listing(void **state) {
         "empty:\nmap: {}\nnested: [[1, [2]], {b: {c: [d]}, a: 1}]\n"
         "5: a\n-1: b\ntrue: c\n1.5: d\nZ: e\n"
         "long: abcdefghijklmnopqrstuvwxyzabcdefghijklmnopqrstuvwxyz",
-        NO_KERNELS "amdhsa.printf: [\"1:1:4:%d; // \\\"#\\\\\\n\", \"caf\xc3\xa9\"]\n"
-                   "tabs:\t[1,\t2]\nlist:\n\t- 1 # one\n\t- 2 ; two\n\t- 3 // three",
+        NO_KERNELS
+        "amdhsa.printf: [\"1:1:4:%d; // \\\"#\\\\\\n\", \"caf\xc3\xa9\"]\n"
+        "tabs:\t[1,\t2]\nlist:\n - 1 # one\n - 2 ; two\n - 3 // three\nlast: []\nz:\n\t- 1",
         ONE_KERNEL ".uses_dynamic_stack: !str true, .sgpr_spill_count: !str 3, .mine: 1,\n"
                    "     .args: [{.name: n, .size: 8, .offset: 0, .value_kind: by_value}]}",
     };

@@ -6,9 +6,9 @@
 
 /* Sorted, and without their numbers, which depend on the order in the file. */
 static const char *dynamic_symbols(const char *path, const char *option) {
-    return format_text(
-        "llvm-readelf-22 %s %s | awk '/GLOBAL/ { sub(/^[^:]*: */, \"\"); print }' | sort", option,
-        path);
+    return format_text("llvm-readelf-22 %s %s | awk '/GLOBAL/ { sub(/^[^:]*: */, \"\"); $6 = \"\"; "
+                       "print }' | sort",
+                       option, path);
 }
 
 static const char *line_rows(const char *path) {
