@@ -400,8 +400,6 @@ bool lw_asm_read_body(lw_assembler *as, const char *const *openers, const char *
 bool lw_asm_spend(lw_assembler *as, uint64_t lines, uint64_t bytes);
 /* Takes a quoted path off `text`, and finds and reads that file. */
 bool lw_asm_load_file(lw_assembler *as, lw_span *text, uint32_t *file);
-/* Returns 0 or an errno; a device or a pipe is refused. */
-int lw_read_regular_file(const char *path, lw_bytes *out);
 
 /* statement.c */
 

@@ -1,6 +1,8 @@
 /* The line table. Its rows come from `.loc` once there is one, and until then from the source. */
 #include "asm/assembler.h"
 
+#include "base/file.h"
+
 /* Marks a row's file as one of `.file`'s numbers, until the program's sources are listed. */
 #define NUMBERED_FILE 0x80000000U
 
@@ -128,7 +130,7 @@ static void add_source(lw_assembler *as, const char *name, lw_span text) {
         return;
     if (text.start)
         lw_bytes_append(out, text.start, lw_span_length(text));
-    else if (lw_read_regular_file(name, out) != 0)
+    else if (lw_read_regular_file(name, LW_MOST_OUTPUT_BYTES, out) != 0)
         lw_bytes_free(out);
 }
 

@@ -1,6 +1,5 @@
 /* The stack of texts being read, and their lines without comments. */
 #include <errno.h>
-#include <sys/stat.h>
 
 #include "asm/assembler.h"
 #include "base/file.h"
@@ -211,16 +210,6 @@ bool lw_asm_spend(lw_assembler *as, uint64_t lines, uint64_t bytes) {
     return lw_asm_stop(as);
 }
 
-int lw_read_regular_file(const char *path, lw_bytes *out) {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return errno;
-    if (!S_ISREG(status.st_mode))
-        return S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
-    return status.st_size > LW_MOST_OUTPUT_BYTES ? EFBIG
-                                                 : lw_read_file(path, LW_MOST_OUTPUT_BYTES, out);
-}
-
 /* Each file is read once, however often it is included. Returns 0 or an errno. */
 static int open_in(lw_assembler *as, lw_span directory, const char *name, uint32_t *file) {
     bool slash = !lw_span_empty(directory) && directory.end[-1] != '/';
@@ -232,7 +221,7 @@ static int open_in(lw_assembler *as, lw_span directory, const char *name, uint32
             break;
     if (*file == as->files.count) {
         lw_source_file loaded = {.name = lw_arena_string(&as->arena, lw_bytes_text(&path))};
-        error = lw_read_regular_file(loaded.name, &loaded.storage);
+        error = lw_read_regular_file(loaded.name, LW_MOST_OUTPUT_BYTES, &loaded.storage);
         const char *text = lw_bytes_text(&loaded.storage);
         loaded.text = (lw_span){text, text + loaded.storage.size};
         if (error)

@@ -1,6 +1,7 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 
 #include "base/bytes.h"
 
@@ -28,4 +29,13 @@ int lw_read_file(const char *path, size_t limit, lw_bytes *out) {
     int error = lw_read_stream(stream, limit, out);
     fclose(stream);
     return error;
+}
+
+int lw_read_regular_file(const char *path, size_t limit, lw_bytes *out) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return errno;
+    if (!S_ISREG(status.st_mode))
+        return S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
+    return (uint64_t)status.st_size > limit ? EFBIG : lw_read_file(path, limit, out);
 }

@@ -2,6 +2,8 @@
 
 #include "base/file.h"
 
+enum { LARGEST_SOURCE = 1 << 28 };
+
 static const char *find_line(const lw_bytes *text, uint32_t line, lw_arena *arena) {
     const char *at = lw_bytes_text(text), *end = at + text->size;
     while (at < end) {
@@ -16,8 +18,9 @@ static const char *find_line(const lw_bytes *text, uint32_t line, lw_arena *aren
 
 static const char *read_line(const char *path, uint32_t line, lw_arena *arena) {
     lw_bytes text = {0};
-    const char *found =
-        lw_read_regular_file(path, &text) == 0 ? find_line(&text, line, arena) : NULL;
+    const char *found = lw_read_regular_file(path, LARGEST_SOURCE, &text) == 0
+                            ? find_line(&text, line, arena)
+                            : NULL;
     lw_bytes_free(&text);
     return found;
 }

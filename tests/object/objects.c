@@ -4,9 +4,10 @@
 #include "object/elf_file.h"
 
 void compile_tables(const char *options, const char *output) {
+    run_ok("cp '%s' .", SAMPLE("tables.cl"));
     run_ok("clang-22 -x cl -cl-std=CL2.0 -cl-no-stdinc -cl-kernel-arg-info -nogpulib -O2 "
-           "-target amdgcn-amd-amdhsa -mcpu=gfx1100 %s '%s' -o %s",
-           options, SAMPLE("tables.cl"), output);
+           "-target amdgcn-amd-amdhsa -mcpu=gfx1100 %s tables.cl -o %s",
+           options, output);
 }
 
 void compile_hip(const char *kernel, const char *options, const char *output) {
