@@ -31,8 +31,9 @@ typedef LW_LIST(const char *) texts;
 texts llvm_assemble(uint32_t wave_size, texts lines);
 texts llvm_disassemble(uint32_t wave_size, texts hexes);
 
-/* Bytes that are often an instruction of this form, and sometimes just beside one. */
-const char *random_encoding(uint64_t *seed, uint32_t wave_size, size_t form);
+/* Bytes that are often an instruction of the form with this number, and sometimes just beside one.
+ */
+const char *random_encoding(uint64_t *seed, uint32_t wave_size, size_t number);
 size_t form_count(void);
 
 #endif

@@ -21,7 +21,8 @@ typedef struct fitting {
     const lw_amd_form *form;
     lw_amd_operation *operation;
     const lw_amd_written **written;
-    const lw_amd_written *first_half; /* the first 16-bit vector register */
+    lw_span named_half,
+        plain_half; /* a 16-bit vector register with `.l` or `.h`, and one without */
 } fitting;
 
 static const char *mnemonic_of(const fitting *fit) {
@@ -200,11 +201,9 @@ static bool fit_half(fitting *fit, const lw_amd_slot *slot, const lw_amd_written
     if (!slot->halved || !lw_amd_is_vgpr(*out))
         return !written->reg.half || lw_amd_fail(fit->parser, written->text,
                                                  "this operand is not half of a vector register");
-    if (!fit->first_half)
-        fit->first_half = written;
-    if (!written->reg.half != !fit->first_half->reg.half)
-        return lw_amd_fail_fix(fit->parser, (written->reg.half ? fit->first_half : written)->text,
-                               "add `.l` for the low half",
+    *(written->reg.half ? &fit->named_half : &fit->plain_half) = written->text;
+    if (fit->named_half.start && fit->plain_half.start)
+        return lw_amd_fail_fix(fit->parser, fit->plain_half, "add `.l` for the low half",
                                "name the half of every 16-bit register, or of none");
     out->high = written->reg.half == 2;
     return true;
@@ -332,7 +331,7 @@ static bool may_be_left_out(const fitting *fit, const lw_amd_slot *slot) {
 static bool fit_operands(fitting *fit) {
     const lw_amd_statement *statement = fit->statement;
     const lw_amd_slot *slots = lw_amd_slots_of(fit->form);
-    unsigned count = fit->form->slot_count;
+    unsigned count = LW_MIN(fit->form->slot_count, LW_AMD_MOST_SLOTS);
     const lw_amd_written *written[LW_AMD_MOST_SLOTS];
     unsigned visible = 0;
     for (unsigned i = 0; i < count; i++)
@@ -348,7 +347,7 @@ static bool fit_operands(fitting *fit) {
         return lw_amd_refuse_operand_count(fit->parser, statement, fit->form);
 
     /* Whether there is a base decides the size of the address before it. */
-    if (fit->operation->opcode->family == LW_AMD_GLOBAL)
+    if (fit->operation->opcode->family == LW_AMD_GLOBAL && used)
         fit->operation->operands[LW_AMD_BASE].count =
             statement->operands[used - 1].kind != LW_AMD_WROTE_OFF;
     for (unsigned i = 0; i < count; i++)
@@ -360,8 +359,7 @@ static bool fit_operands(fitting *fit) {
 static bool fit_op_sel(fitting *fit, const lw_amd_written_modifier *given, lw_amd_role role,
                        bool high) {
     const lw_amd_written *written = fit->written[role];
-    if (fit->first_half && !fit->first_half->reg.half &&
-        fit->operation->opcode->family < LW_AMD_VOP3)
+    if (fit->plain_half.start && fit->operation->opcode->family < LW_AMD_VOP3)
         return lw_amd_fail_fix(fit->parser, given->text,
                                "write `.l` or `.h` after each 16-bit register",
                                "`%s` takes op_sel only with named halves", mnemonic_of(fit));
@@ -544,6 +542,7 @@ bool lw_amd_assemble(lw_parse_host *host, lw_span text, lw_encoded *out) {
     lw_amd_clear((void *)whole.written, sizeof whole.written);
     lw_amd_statement first;
     lw_amd_statement second;
+    second.operand_count = second.address_count = 0;
     if (!lw_amd_parse_statement(&whole.parser, &first) || !fit_first(&whole, &first) ||
         !fit_second(&whole, &first, &second))
         return false;
@@ -555,8 +554,7 @@ bool lw_amd_assemble(lw_parse_host *host, lw_span text, lw_encoded *out) {
     out->size = lw_amd_encode(&whole.instruction, out->bytes);
     out->scalar_registers = out->vector_registers = 0;
     note_operands(host, &first, out);
-    if (whole.instruction.y.opcode)
-        note_operands(host, &second, out);
+    note_operands(host, &second, out);
     out->fixup.kind = LW_FIXUP_NONE;
     if (whole.literal)
         note_literal(&whole, out);

@@ -232,7 +232,7 @@ lw_amd_found lw_amd_parse_register(lw_amd_parser *parser, lw_amd_register *out) 
 
 bool lw_amd_parse_host_register(lw_parse_host *host, lw_span *text, lw_register *out) {
     lw_amd_parser parser = {.host = host, .text = *text, .quiet = true};
-    lw_amd_register found;
+    lw_amd_register found = {0};
     if (lw_amd_parse_register(&parser, &found) != LW_AMD_FOUND)
         return false;
     *text = parser.text;
