@@ -131,6 +131,55 @@ static void a_constant_fills_the_sums(void **state) {
     }
 }
 
+static double binade(double x, double least) {
+    return x == 0 ? 0 : fmax(ldexp(1, ilogb(x)), least);
+}
+
+/* One step as docs/floats.md words it, for finite operands. */
+static uint32_t documented_step(uint32_t a, uint32_t b, uint32_t c, lw_ir_type factors,
+                                bool narrow) {
+    bool to_f16 = narrow && factors == LW_F16;
+    double sum = judge_value(LW_F32, lw_float_flush(LW_FORMAT_F32, c)), terms[2];
+    double grid = 0x1p-26 * fmax(binade(sum, 0), to_f16 ? 0x1p-14 : 0x1p-900);
+    for (int i = 0; i < 2; i++, a >>= 16, b >>= 16) {
+        unsigned mode = factors == LW_BF16 ? LW_FLUSH_INPUTS : 0;
+        double x = judge_value(LW_F64, judge_conversion(LW_F64, factors, mode, a));
+        double y = judge_value(LW_F64, judge_conversion(LW_F64, factors, mode, b));
+        double least = factors == LW_F16 ? 0x1p-14 : 0;
+        grid = fmax(grid, 0x1p-24 * binade(x, least) * binade(y, least));
+        terms[i] = x * y * copysign(1, sum);
+    }
+    double total = trunc(fabs(sum) / grid);
+    for (int i = 0; i < 2; i++)
+        total += trunc(terms[i] / grid) - (signbit(terms[i]) != 0);
+    total *= copysign(1, sum);
+    total = to_f16 ? judge_value(LW_F16, judge_bits(LW_F16, 0, total * grid)) : (float)total * grid;
+    uint32_t bits = fabs(total) < 0x1p-126 ? 0 : (uint32_t)judge_bits(LW_F32, 0, total);
+    return narrow && !to_f16 ? bits & 0xffff0000 : bits;
+}
+
+static uint32_t finite_sample(lw_ir_type type, uint64_t *seed) {
+    uint64_t bits = sample(type, seed);
+    return isfinite(judge_value(type, bits)) ? (uint32_t)bits : 0;
+}
+
+static void a_dot_product_is_as_documented(void **state) {
+    (void)state;
+    uint64_t seed = 4;
+    for (uint32_t i = 0; i < 100000; i++) {
+        uint32_t kind = i % 4, pairs[2];
+        lw_ir_type type = kind & LW_AMD_DOT_BF16 ? LW_BF16 : LW_F16;
+        lw_ir_type sums = kind & LW_AMD_DOT_NARROW ? type : LW_F32;
+        for (int k = 0; k < 2; k++) {
+            pairs[k] = finite_sample(type, &seed);
+            pairs[k] |= finite_sample(type, &seed) << 16;
+        }
+        uint32_t c = (uint32_t)judge_conversion(LW_F32, sums, 0, finite_sample(sums, &seed));
+        assert_int_equal(lw_amd_dot2(pairs[0], pairs[1], c, kind),
+                         documented_step(pairs[0], pairs[1], c, type, sums != LW_F32));
+    }
+}
+
 /* The vector code against the scalar, on edge values too. */
 static void a_multiply_is_eight_dot_products(void **state) {
     (void)state;
@@ -161,6 +210,7 @@ int main(void) {
         cmocka_unit_test(float_products_are_close),
         cmocka_unit_test(integer_products_are_exact),
         cmocka_unit_test(a_constant_fills_the_sums),
+        cmocka_unit_test(a_dot_product_is_as_documented),
         cmocka_unit_test(a_multiply_is_eight_dot_products),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
