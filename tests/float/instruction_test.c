@@ -58,6 +58,11 @@ static uint64_t approximate(const trial *t) {
     return judge_operation(t->parameter, t->to, mode, t->x[0], 0, 0);
 }
 
+static uint64_t reciprocal_of_root(const trial *t) {
+    uint64_t root = judge_operation(LW_SQRT, t->to, 0, exactly(t, value_of(t, 0)), 0, 0);
+    return judge_operation(LW_DIV, t->to, 0, exactly(t, 1), root, 0);
+}
+
 static uint64_t whole(const trial *t) {
     return judge_operation(LW_ROUND, t->to, t->parameter, exactly(t, value_of(t, 0)), 0, 0);
 }
@@ -213,7 +218,8 @@ static const row rows[] = {
     {"v_rcp_f# D, A", approximate, LW_DIV, ALL},
     {"v_rcp_iflag_f32 D, A", approximate, LW_DIV, FLOATS(32)},
     {"v_sqrt_f# D, A", approximate, LW_SQRT, ALL},
-    {"v_rsq_f# D, A", approximate, LW_RSQRT, ALL},
+    {"v_rsq_f# D, A", approximate, LW_RSQRT, SMALL},
+    {"v_rsq_f# D, A", reciprocal_of_root, 0, FLOATS(64)},
     {"v_exp_f# D, A", approximate, LW_EXP2, SMALL},
     {"v_log_f# D, A", approximate, LW_LOG2, SMALL},
     {"v_sin_f# D, A", approximate, LW_SIN_TURNS, SMALL},
@@ -331,7 +337,8 @@ static void try_row(const row *r, unsigned size, uint32_t mode, unsigned count, 
     for (unsigned i = 0; i < count; i++) {
         sample_three(t.from, seed, threads[i].x);
         if (r->wanted == scaled)
-            threads[i].x[1] = sample(LW_I32, seed) & mask;
+            threads[i].x[1] =
+                (i % 2 ? sample(LW_I32, seed) : random_below(seed, 4400) - 2200) & mask;
         for (int k = 0; k < 3; k++)
             threads[i].x[k] |= random_next(seed) & ~mask;
     }

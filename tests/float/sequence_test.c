@@ -116,6 +116,8 @@ static void known_results(void **state) {
         {"v_add_f32 v8, v2, v4 clamp", USUAL_MODE, 0x7fc00000, ONE, 0, 0},
         {"v_add_f32 v8, v2, v4 clamp", IEEE, 0x7fc00000, ONE, 0, 0x7fc00000},
         {"v_fma_mixhi_f16 v8, v2, v4, v6 clamp", USUAL_MODE, TWO, TWO, 0, 0x3c005678},
+        /* 1 + 2^-11 is a tie, and a tiny product breaks it. */
+        {"v_fma_mixlo_f16 v8, v2, v2, v6", USUAL_MODE, 0x10000000, 0, 0x3f801000, 0x12343c01},
         {"v_fma_mix_f32 v8, v2, 2.0, 1.0 op_sel_hi:[0,1,0]", USUAL_MODE, ONE, 0, 0, THREE},
         {"v_mul_f16 v8, v2, v4", USUAL_MODE | FP16_OVFL, 0x7000, 0xf000, 0, 0x1234fbff},
         {"v_mul_f16 v8, v2, v4", USUAL_MODE | FP16_OVFL, 0x7c00, 0xf000, 0, 0x1234fc00},

@@ -196,6 +196,19 @@ INLINE u64v scale32(u64v value, u64v exponent) {
     return FROM_F64(f32h, TO_F64(f32h, value) * (f64v)((u64v)(power + 1023) << 52));
 }
 
+/* Up to three factors. Those before the last stop 53 bits short of the subnormals, so that only the
+ * last can round a result that is not zero. */
+INLINE f64v scale64(f64v value, u64v exponent) {
+    i64v rest = (i64v)(exponent << 32) >> 32;
+    for (int turn = 0; turn < 3; turn++) {
+        u64v part = choose64(rest > 1023, (u64v){0} + 1023, (u64v)rest);
+        part = choose64(rest < -1022, (u64v){0} - (1022 - 53), part);
+        value *= (f64v)((part + 1023) << 52);
+        rest -= (i64v)part;
+    }
+    return value;
+}
+
 WORD_STEP(mad_f16, u32v, half_fma(widen_half(a), widen_half(b), widen_half(c)))
 WORD_STEP(f32_from_f16, u32v, widen_half(a))
 WORD_STEP(f16_from_f32, u32v, narrow_to_half(a))
@@ -204,6 +217,7 @@ WORD_STEP(f32_from_u32, u32v, __builtin_convertvector(a, f32v))
 WORD_STEP(i32_from_f32, f32v, to_i32(a))
 WORD_STEP(u32_from_f32, f32v, to_u32(a))
 PAIR_STEP(scale_f32, u64v, scale32(a, b))
+PAIR_STEP(scale_f64, f64v, scale64(a, (u64v)b))
 PAIR_STEP(f64_from_f32, u64v, TO_F64(f32h, a))
 PAIR_STEP(f64_from_i32, u64v, TO_F64(i32h, a))
 PAIR_STEP(f64_from_u32, u64v, TO_F64(u32h, a))

@@ -52,7 +52,7 @@ const lw_path LW_PATH = {
             [LW_CHOOSE] = {choose32, choose32, choose_pair, choose_pair},
             [LW_DIV] = {FLOATS(div)},
             [LW_SQRT] = {FLOATS(sqrt)},
-            [LW_SCALE] = {[LW_F32] = scale_f32},
+            [LW_SCALE] = {FLOATS(scale)},
             [LW_RSQRT] = {[LW_F32] = rsqrt_f32},
             [LW_EXP2] = {[LW_F32] = exp2_f32},
             [LW_LOG2] = {[LW_F32] = log2_f32},

@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#include "base/float_exact.h"
-
 enum { F16_LARGEST = 0x7bff, F16_INFINITY = 0x7c00, FLUSH_ALL = LW_FLUSH_INPUTS | LW_FLUSH_RESULT };
 
 lw_value lw_amd_rounded(lw_amd_lifter *l, const lw_op *op) {
@@ -14,7 +12,6 @@ lw_value lw_amd_rounded(lw_amd_lifter *l, const lw_op *op) {
     /* Rounding toward zero stops an overflow at the largest number, and keeps a true infinity. */
     lw_op truncating = *op;
     truncating.mode |= LW_ROUND_ZERO;
-    truncating.parameter = LW_ROUND_ZERO;
     lw_value limit = op->opcode == LW_EXP2 ? lw_ir_op2(l->ir, LW_MAX, LW_F16, op->sources[0],
                                                        lw_constant(F16_LARGEST))
                                            : lw_ir_emit(l->ir, &truncating);
@@ -108,6 +105,11 @@ static lw_value transcendental(lw_amd_lifter *l) {
     bool flushes = l->source.type == LW_F32 && opcode != LW_SIN_TURNS && opcode != LW_COS_TURNS;
     unsigned mode = flushes ? FLUSH_ALL : mode_of(l) & FLUSH_ALL;
     lw_value a = lw_amd_source(l, 0);
+    if (opcode == LW_RSQRT && l->source.type == LW_F64) {
+        /* Far better than the hardware's, and faster than LW_RSQRT's last bit. */
+        a = float_in_mode(l, LW_SQRT, mode, a, LW_NO_VALUE, LW_NO_VALUE);
+        opcode = LW_DIV;
+    }
     if (opcode == LW_DIV)
         return float_in_mode(l, opcode, mode, lw_amd_power_of_two(l, 0), a, LW_NO_VALUE);
     return float_in_mode(l, opcode, mode, a, LW_NO_VALUE, LW_NO_VALUE);
@@ -155,16 +157,6 @@ static lw_value split_exponent(lw_amd_lifter *l) {
     return lw_ir_choose(l->ir, ordinary, lw_amd_op(l, LW_SUB, field, offset), lw_constant(0));
 }
 
-/* Three f32 operands, and one rounding to f16. */
-static uint64_t fma_to_f16(uint64_t a, uint64_t b, uint64_t c, uint32_t rounding) {
-    double x = lw_f32_from_bits((uint32_t)a), y = lw_f32_from_bits((uint32_t)b);
-    double z = lw_f32_from_bits((uint32_t)c);
-    if (isfinite(x * y + z))
-        return lw_float_round(LW_FORMAT_F16, rounding, lw_exact_fma(x, y, z, rounding));
-    uint64_t special = lw_evaluate(&(lw_op){.opcode = LW_MAD, .type = LW_F32}, a, b, c);
-    return lw_f16_from_double(lw_float_to_double(LW_FORMAT_F32, special));
-}
-
 static lw_value mixed_source(lw_amd_lifter *l, unsigned index) {
     if (!l->operands[LW_AMD_SRC0 + index].op_sel_hi)
         return lw_amd_source_as(l, index, LW_AMD_F32);
@@ -177,19 +169,42 @@ static lw_value mixed_fma(lw_amd_lifter *l) {
     return lw_amd_float(l, LW_MAD, a, b, mixed_source(l, 2));
 }
 
+static lw_value in_double(lw_amd_lifter *l, lw_opcode opcode, lw_value a, lw_value b) {
+    return lw_ir_op2(l->ir, opcode, LW_F64, a, b);
+}
+
+/* An f32 a * b + c, rounded to odd, which a second rounding to fewer bits cannot spoil. */
+static lw_value fma_to_odd(lw_amd_lifter *l, unsigned mode, const lw_value x[3]) {
+    lw_value near = lw_ir_float(l->ir, LW_MAD, LW_F32, mode, x[0], x[1], x[2]), wide[3];
+    for (int i = 0; i < 3; i++)
+        wide[i] = lw_ir_convert(l->ir, LW_F64, LW_F32, mode & LW_FLUSH_INPUTS, x[i]);
+    /* The product is exact, and Knuth's two-sum gives what the sum loses. */
+    lw_value product = in_double(l, LW_MUL, wide[0], wide[1]);
+    lw_value sum = in_double(l, LW_ADD, product, wide[2]);
+    lw_value from_c = in_double(l, LW_SUB, sum, product);
+    lw_value lost = in_double(l, LW_SUB, product, in_double(l, LW_SUB, sum, from_c));
+    lost = in_double(l, LW_ADD, lost, in_double(l, LW_SUB, wide[2], from_c));
+    lw_value error = in_double(l, LW_SUB, sum, lw_ir_convert(l->ir, LW_F64, LW_F32, 0, near));
+    error = in_double(l, LW_ADD, error, lost);
+
+    lw_value too_large = lw_amd_op_by(l, LW_SHR, lw_amd_op(l, LW_XOR, near, lw_word(error, 1)), 31);
+    lw_value odd = lw_amd_op_by(l, LW_OR, lw_amd_op(l, LW_SUB, near, too_large), 1);
+    return lw_ir_choose(l->ir, lw_ir_test(l->ir, LW_NE, LW_F64, error, lw_constant64(0)), odd,
+                        near);
+}
+
 /* The parameter says which half takes the result. */
 static lw_value mixed_fma_to_half(lw_amd_lifter *l) {
-    unsigned mode = mode_of(l);
-    lw_op op = {.opcode = LW_CALL, .type = LW_F16, .mode = (uint8_t)mode, .function = fma_to_f16};
-    op.parameter = mode & LW_ROUNDING;
-    for (unsigned i = 0; i < 3; i++) {
-        op.sources[i] = mixed_source(l, i);
-        if (lw_amd_float_mode(l, LW_F32) & LW_FLUSH_INPUTS)
-            op.sources[i] = lw_amd_flush(l, LW_F32, op.sources[i]);
-    }
-    lw_value result = lw_amd_rounded(l, &op);
-    if (mode & LW_FLUSH_RESULT)
-        result = lw_amd_flush(l, LW_F16, result);
+    lw_value x[3];
+    for (unsigned i = 0; i < 3; i++)
+        x[i] = mixed_source(l, i);
+    unsigned mode = (mode_of(l) & LW_ROUNDING) | (lw_amd_float_mode(l, LW_F32) & LW_FLUSH_INPUTS);
+    lw_value result =
+        lw_amd_rounded(l, &(lw_op){.opcode = LW_CONVERT,
+                                   .type = LW_F16,
+                                   .source_type = LW_F32,
+                                   .mode = mode_of(l) & (LW_ROUNDING | LW_FLUSH_RESULT),
+                                   .sources = {fma_to_odd(l, mode, x)}});
     lw_amd_operand half = l->operands[LW_AMD_DST];
     half.type = LW_AMD_F16;
     half.high = l->parameter;

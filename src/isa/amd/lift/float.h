@@ -4,8 +4,7 @@
 
 #include "isa/amd/lift/lift.h"
 
-/* Emits an operation that rounds, honouring MODE's FP16_OVFL. A call's parameter is its rounding.
- */
+/* Emits an operation that rounds, honouring MODE's FP16_OVFL. */
 lw_value lw_amd_rounded(lw_amd_lifter *l, const lw_op *op);
 lw_value lw_amd_flush(lw_amd_lifter *l, lw_ir_type type, lw_value a);
 

@@ -5,9 +5,9 @@ static unsigned input_flushing(const lw_amd_lifter *l) {
     return lw_amd_float_mode(l, l->source.type) & LW_FLUSH_INPUTS;
 }
 
-/* Rounds and flushes as MODE says for the result's type, unless `rounding` is toward zero. */
-static lw_value converted(lw_amd_lifter *l, lw_value a, unsigned rounding) {
-    unsigned mode = lw_amd_float_mode(l, l->result.type) | rounding;
+/* Rounds and flushes as MODE says for the result's type. */
+static lw_value converted(lw_amd_lifter *l, lw_value a) {
+    unsigned mode = lw_amd_float_mode(l, l->result.type);
     mode &= LW_ROUNDING | LW_FLUSH_RESULT;
     mode = lw_is_float(l->source.type) ? mode | input_flushing(l) : mode & LW_ROUNDING;
     return lw_amd_rounded(l, &(lw_op){.opcode = LW_CONVERT,
@@ -18,11 +18,11 @@ static lw_value converted(lw_amd_lifter *l, lw_value a, unsigned rounding) {
 }
 
 static lw_value float_to_float(lw_amd_lifter *l) {
-    return converted(l, lw_amd_source(l, 0), 0);
+    return converted(l, lw_amd_source(l, 0));
 }
 
 static lw_value integer_to_float(lw_amd_lifter *l) {
-    return converted(l, lw_amd_integer(l, 0), 0);
+    return converted(l, lw_amd_integer(l, 0));
 }
 
 static lw_value byte_to_float(lw_amd_lifter *l) {
@@ -50,7 +50,9 @@ static lw_value saturated(lw_amd_lifter *l, lw_value word, uint32_t lowest) {
 }
 
 static lw_value to_integer(lw_amd_lifter *l, lw_value a, unsigned mode) {
-    return saturated(l, lw_ir_convert(l->ir, l->result.type, l->source.type, mode, a),
+    if ((mode & LW_ROUNDING) != LW_ROUND_ZERO)
+        a = lw_ir_float(l->ir, LW_ROUND, l->source.type, mode, a, LW_NO_VALUE, LW_NO_VALUE);
+    return saturated(l, lw_ir_convert(l->ir, l->result.type, l->source.type, LW_ROUND_ZERO, a),
                      ~largest_result(l));
 }
 
@@ -61,7 +63,18 @@ enum { TRUNCATED, NORMALIZED, TRUNCATED_HALF, SAME_HALF };
 static lw_value normalized(lw_amd_lifter *l, lw_value a) {
     lw_value wide = lw_ir_convert(l->ir, LW_F64, l->source.type, input_flushing(l), a);
     wide = lw_ir_op2(l->ir, LW_MUL, LW_F64, wide, lw_constant64(lw_f64_bits(largest_result(l))));
-    return saturated(l, lw_ir_convert(l->ir, l->result.type, LW_F64, 0, wide), -largest_result(l));
+    wide = lw_ir_op1(l->ir, LW_ROUND, LW_F64, wide);
+    return saturated(l, lw_ir_convert(l->ir, l->result.type, LW_F64, LW_ROUND_ZERO, wide),
+                     -largest_result(l));
+}
+
+/* The interpreter has vector code only for the nearest, so this steps back from that. */
+static lw_value truncated_half(lw_amd_lifter *l, lw_value a) {
+    lw_value half = lw_ir_convert(l->ir, LW_F16, LW_F32, 0, a);
+    lw_value size = lw_amd_magnitude(l, lw_ir_convert(l->ir, LW_F32, LW_F16, 0, half));
+    half =
+        lw_amd_op(l, LW_SUB, half, lw_ir_test(l->ir, LW_GT, LW_F32, size, lw_amd_magnitude(l, a)));
+    return lw_amd_float_mode(l, LW_F16) & LW_FLUSH_RESULT ? lw_amd_flush(l, LW_F16, half) : half;
 }
 
 static lw_value convert_source(lw_amd_lifter *l, unsigned index) {
@@ -69,7 +82,7 @@ static lw_value convert_source(lw_amd_lifter *l, unsigned index) {
     switch (l->parameter) {
     case TRUNCATED: return to_integer(l, a, LW_ROUND_ZERO);
     case NORMALIZED: return normalized(l, a);
-    case TRUNCATED_HALF: return converted(l, a, LW_ROUND_ZERO);
+    case TRUNCATED_HALF: return truncated_half(l, a);
     default: return lw_amd_quiet(l, input_flushing(l) ? lw_amd_flush(l, LW_F16, a) : a);
     }
 }
