@@ -104,6 +104,7 @@ typedef struct lw_definition {
 typedef struct lw_assemble_options {
     const char *target; /* such as "gfx1100"; overrides the source's */
     bool wave64;
+    bool cu_mode; /* AMD: a group stays on one compute unit, unless its descriptor says otherwise */
     const char *const *include_directories;
     size_t include_directory_count;
     const lw_definition *definitions;

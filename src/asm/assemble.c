@@ -118,8 +118,10 @@ static lw_assembler *run_passes(const job *work, const lw_assemble_options *opti
 
 /* A compiler's wave64 output says so only in its descriptors, which come after the code. */
 static bool may_be_wave64(const lw_assembler *as) {
+    size_t limit = as->options->max_errors;
+    bool cut_short = limit && as->error_count > limit;
     return as->isa && !as->wave_size_stated &&
-           (as->suggested_wave_size ? as->suggested_wave_size == 64 : as->stopped);
+           (as->suggested_wave_size ? as->suggested_wave_size == 64 : cut_short);
 }
 
 static lw_assembler *retry_in_wave64(const job *work, lw_assembler *first,

@@ -547,6 +547,8 @@ void lw_asm_export_register_names(lw_assembler *as, lw_kernel *owner, uint32_t s
 /* vendor_text.c. These do nothing unless that text is wanted. */
 
 void lw_asm_echo(lw_assembler *as);
+/* Adds lines above the current one. */
+void lw_asm_echo_before(lw_assembler *as, const char *lines);
 void lw_asm_edit(lw_assembler *as, lw_span at, const char *text, lw_symbol_id symbol);
 /* Removes the current statement, or makes a comment of it; its labels and comments stay. */
 void lw_asm_hide(lw_assembler *as, lw_echo how);

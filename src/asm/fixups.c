@@ -143,12 +143,16 @@ static void apply_address(lw_assembler *as, const lw_fixup *fixup, lw_value valu
     }
 }
 
-/* A name that this source does not define must be one that the user expects from elsewhere. */
-static bool evaluate_address(lw_assembler *as, lw_kept kept, lw_value *value) {
+/* A name that this source does not define must be one that the user expects from elsewhere. Debug
+ * sections are exempt: a compiler's refer to variables in shared memory, which have no symbol. */
+static bool evaluate_address(lw_assembler *as, const lw_fixup *fixup, lw_value *value) {
+    lw_kept kept = fixup->value;
+    const char *section = as->program->sections.items[fixup->section].name;
     *value = lw_asm_evaluate(as, as->kept.items[kept].term);
     const lw_asm_symbol *plus = lw_asm_symbol_at(as, value->plus);
     bool external = value->plus && plus->state == LW_UNSET && !plus->out.temporary &&
-                    (plus->declared || value->specifier) &&
+                    (plus->declared || value->specifier ||
+                     lw_span_starts_with(lw_span_of(section), ".debug_")) &&
                     (!value->minus || lw_asm_symbol_at(as, value->minus)->state == LW_LABEL);
     if (external)
         value->missing = 0;
@@ -158,7 +162,7 @@ static bool evaluate_address(lw_assembler *as, lw_kept kept, lw_value *value) {
 
 static void apply(lw_assembler *as, const lw_fixup *fixup) {
     lw_value value;
-    if (!evaluate_address(as, fixup->value, &value))
+    if (!evaluate_address(as, fixup, &value))
         return;
     if (lw_is_number(&value))
         put(as, fixup, value.number);
@@ -175,7 +179,7 @@ static void link_descriptor(lw_assembler *as, const lw_pending_descriptor *pendi
     lw_fixup entry = {
         .value = pending->entry, pending->section, pending->offset + field, .size = 8};
     lw_value code;
-    if (!evaluate_address(as, pending->entry, &code))
+    if (!evaluate_address(as, &entry, &code))
         return;
     code.number = (int64_t)((uint64_t)code.number + field);
     if (code.plus && !code.minus)

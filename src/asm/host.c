@@ -145,6 +145,7 @@ static bool add_metadata(lw_directive_host *host, const char *end) {
 void lw_asm_fill_host(lw_assembler *as) {
     as->host = (lw_directive_host){
         .parse = {.expression = expression, .named_register = named_register, .report = report},
+        .options = as->options,
         .program = as->program,
         .constant = constant,
         .keep = keep,

@@ -260,9 +260,14 @@ static bool parse_values(lw_assembler *as, lw_span *text, int kind, lw_bytes *va
     return true;
 }
 
-/* Refuses at once what would pass the limits only after a long time. */
+/* Refuses at once what would pass the limits only after a long time. A repeat directly inside
+ * others, with no conditional between, is taken to run in each of their rounds. */
 static bool can_afford(lw_assembler *as, const lw_body *body, uint64_t count) {
     uint64_t lines = LW_MIN(count, UINT32_MAX) * body->line_count;
+    for (const lw_frame *outer = as->frame;
+         outer->kind == LW_FRAME_REPEAT && outer->condition_count == as->conditions.count; outer--)
+        lines = LW_MIN(lines, UINT32_MAX) *
+                LW_MIN(outer->repeat.count - outer->repeat.done + 1, UINT32_MAX);
     return lines <= LW_MOST_EXPANDED_LINES || lw_asm_spend(as, lines, 0);
 }
 

@@ -49,11 +49,11 @@ static lw_local *add_local(lw_assembler *as, lw_local_kind kind, lw_span name) {
     return &LW_LAST(as->locals);
 }
 
-/* The vendor's text calls it `kernel.name`. */
+/* The vendor's text calls it `.Lkernel.name`, which stays out of the symbol table. */
 static const char *add_offset(lw_assembler *as, lw_local_kind kind, lw_span name, uint32_t offset) {
     lw_local *local = add_local(as, kind, name);
     local->offset = offset;
-    local->spelling = lw_arena_printf(&as->arena, "%s.%s", current_kernel(as)->name, local->name);
+    local->spelling = lw_arena_printf(&as->arena, ".L%s.%s", current_kernel(as)->name, local->name);
     if (as->echoing)
         lw_bytes_printf(&as->echo, ".set %s, %u\n", local->spelling, offset);
     return local->name;
@@ -149,7 +149,11 @@ void lw_asm_end_kernel(lw_assembler *as) {
     lw_bytes text = {0};
     lw_bytes_printf(&text, "%s.size %s, . - %s\n%s", elsewhere ? ".pushsection .text\n" : "",
                     kernel->name, kernel->name, elsewhere ? ".popsection\n" : "");
+    lw_asm_echo_before(as, lw_bytes_text(&text));
+    bool echoing = as->echoing;
+    as->echoing = false;
     lw_asm_run_generated(as, &text, as->scopes.items[as->scope].origin);
+    as->echoing = echoing;
     as->scopes.items[as->scope].end = as->program->sections.items[kernel->section].bytes.size;
     as->scope = 0;
     lw_map_free(&as->kernel_names);

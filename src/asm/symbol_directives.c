@@ -85,7 +85,7 @@ static bool common(lw_assembler *as, lw_span *text, int binding) {
     uint64_t alignment = 1;
     if (!lw_asm_name(as, text, &name) || !lw_asm_comma(as, text) ||
         !lw_asm_constant_in(as, text, 0, INT64_MAX, "a size", &size) ||
-        (lw_scan_char(text, ',') && !lw_asm_alignment(as, text, false, &alignment)))
+        (lw_scan_char(text, ',') && !lw_asm_alignment(as, text, true, &alignment)))
         return false;
     uint32_t current = as->section.current;
     as->section.current = lw_asm_section_named(as, lw_span_of(".bss"));

@@ -186,7 +186,7 @@ bool lw_asm_assign(lw_assembler *as, lw_span name, lw_span *text) {
     bool clashes = symbol->state == LW_UNSET && symbol->fallback;
     symbol->state = LW_VARIABLE;
     symbol->value = term;
-    symbol->is_cached = false;
+    symbol->is_cached = symbol->unlisted = false;
     symbol->defined = lw_asm_row(as);
     if (clashes)
         settle_clash(as, id);

@@ -15,6 +15,12 @@ void lw_asm_echo(lw_assembler *as) {
     lw_bytes_putc(&as->echo, '\n');
 }
 
+void lw_asm_echo_before(lw_assembler *as, const char *lines) {
+    if (as->echoing)
+        LW_PUSH(as->edits, (lw_edit){LW_MIN(as->frame->statement.echo, as->echo.size),
+                                     .text = lw_arena_string(&as->arena, lines)});
+}
+
 void lw_asm_edit(lw_assembler *as, lw_span at, const char *text, lw_symbol_id symbol) {
     const lw_statement *statement = &as->frame->statement;
     if (as->echoing && statement->echo != SIZE_MAX && at.start >= statement->base &&
@@ -38,12 +44,14 @@ void lw_asm_hide(lw_assembler *as, lw_echo how) {
     }
 }
 
-/* By place, and a change before those that lie inside it. */
+/* By place: an insertion first, and a change before those that lie inside it. */
 static int compare_edits(const void *first, const void *second) {
     const lw_edit *a = first;
     const lw_edit *b = second;
     if (a->offset != b->offset)
         return a->offset < b->offset ? -1 : 1;
+    if (!a->length || !b->length)
+        return (a->length != 0) - (b->length != 0);
     return (a->length < b->length) - (a->length > b->length);
 }
 
@@ -54,7 +62,7 @@ static const char *final_name(const lw_assembler *as, lw_symbol_id id) {
 }
 
 void lw_asm_write_vendor_text(lw_assembler *as, lw_bytes *out) {
-    as->isa->directives->print_target(as->program->target, out);
+    as->isa->directives->print_target(as->program->target, as->options, out);
     for (size_t i = 0; i < as->options->definition_count; i++)
         lw_bytes_printf(out, ".set %s, %" PRId64 "\n", as->options->definitions[i].name,
                         as->options->definitions[i].value);

@@ -55,6 +55,8 @@ const cli_option cli_source_options[] = {
     {"-I", NULL, "DIR", cli_add_text, offsetof(cli_source_settings, include_directories),
      "look for included files here too"},
     {"--defsym", NULL, "NAME=VALUE", add_definition, 0, "define a symbol"},
+    {"--cumode", NULL, NULL, cli_set_flag, offsetof(cli_source_settings, cu_mode),
+     "descriptors default to CU mode, not WGP mode"},
     {0},
 };
 
@@ -75,6 +77,7 @@ lw_assemble_options cli_assemble_options(const cli_source_settings *settings) {
     return (lw_assemble_options){
         .target = settings->target,
         .wave64 = settings->wave64,
+        .cu_mode = settings->cu_mode,
         .include_directories = settings->include_directories.items,
         .include_directory_count = settings->include_directories.count,
         .definitions = settings->definitions.items,

@@ -18,7 +18,7 @@ lw_span cli_take_line(lw_span *text);
 /* Starts from zeros. */
 typedef struct cli_source_settings {
     const char *target;
-    bool wave64;
+    bool wave64, cu_mode;
     cli_texts include_directories;
     LW_LIST(lw_definition) definitions;
     cli_texts allowed; /* ids of findings */
@@ -26,7 +26,7 @@ typedef struct cli_source_settings {
 
 /* Each fills a cli_source_settings. */
 extern const cli_option cli_target_options[];  /* --target, --wave64 */
-extern const cli_option cli_source_options[];  /* -I, --defsym */
+extern const cli_option cli_source_options[];  /* -I, --defsym, --cumode */
 extern const cli_option cli_finding_options[]; /* --allow */
 
 void cli_define(cli_source_settings *settings, lw_span name, int64_t value);

@@ -237,7 +237,7 @@ static void print_section(lw_listing *listing, uint32_t index) {
 
 static void print_heading(lw_listing *listing) {
     const lw_program *program = listing->program;
-    listing->isa->directives->print_target(program->target, listing->out);
+    listing->isa->directives->print_target(program->target, NULL, listing->out);
     if (program->target.wave_size != listing->wave_size) {
         lw_bytes_puts(listing->out, ".ifdef .lanewise\n");
         print_wave_size(listing, program->target);

@@ -33,6 +33,7 @@ typedef struct lw_descriptor_request {
 typedef struct lw_directive_host lw_directive_host;
 struct lw_directive_host {
     lw_parse_host parse; /* its chip is NULL until something names one */
+    const lw_assemble_options *options;
     lw_program *program;
 
     /* These take something off the front of `text`. */
@@ -89,11 +90,13 @@ typedef struct lw_isa_directives {
     /* The short form. The assembler reads the text that these append in place of its directives. */
     uint32_t kernel_alignment;
     uint32_t most_shared_bytes, most_private_bytes;
-    void (*print_target)(lw_target target, lw_bytes *out);
     void (*print_short_kernel)(const lw_kernel *kernel, lw_bytes *out);
     /* The registers that hold something when a short-form kernel starts, in turn; NULL after the
      * last. */
     const char *(*entry_register)(lw_target target, size_t index, lw_register *out);
+
+    /* The line that names the target. `options` may be NULL. */
+    void (*print_target)(lw_target target, const lw_assemble_options *options, lw_bytes *out);
 
     /* The lines around the program's metadata. */
     const char *metadata_start, *metadata_end;

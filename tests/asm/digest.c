@@ -87,11 +87,12 @@ static void add_symbols(digest *d, size_t section) {
         int type = GELF_ST_TYPE(symbol.st_info);
         const char *name = elf_strptr(d->elf, header_of(d, section).sh_link, symbol.st_name);
         if (type != STT_SECTION && type != STT_FILE)
-            LW_PUSH(d->lines, lw_arena_printf(&d->arena,
-                                              "symbol %s: %s+%" PRIx64 ", size %" PRIu64
-                                              ", info %02x, other %02x",
-                                              name, section_name(d, symbol.st_shndx), symbol.st_value,
-                                              symbol.st_size, symbol.st_info, symbol.st_other));
+            LW_PUSH(d->lines,
+                    lw_arena_printf(&d->arena,
+                                    "symbol %s: %s+%" PRIx64 ", size %" PRIu64
+                                    ", info %02x, other %02x",
+                                    name, section_name(d, symbol.st_shndx), symbol.st_value,
+                                    symbol.st_size, symbol.st_info, symbol.st_other));
     }
 }
 
@@ -106,9 +107,9 @@ void digest_object(const char *path, bool debug_sections, lw_bytes *out) {
     digest d = {.elf = elf_begin(file, ELF_C_READ, NULL), .debug_sections = debug_sections};
     GElf_Ehdr header;
     assert_non_null(gelf_getehdr(d.elf, &header));
-    LW_PUSH(d.lines, lw_arena_printf(&d.arena, "ABI %u, version %u, flags %x",
-                                     header.e_ident[EI_OSABI], header.e_ident[EI_ABIVERSION],
-                                     header.e_flags));
+    LW_PUSH(d.lines,
+            lw_arena_printf(&d.arena, "ABI %u, version %u, flags %x", header.e_ident[EI_OSABI],
+                            header.e_ident[EI_ABIVERSION], header.e_flags));
     for (size_t i = 1; i < header.e_shnum; i++) {
         GElf_Shdr section = header_of(&d, i);
         if (section.sh_type == SHT_SYMTAB)

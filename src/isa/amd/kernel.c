@@ -1,8 +1,6 @@
 /* AMD's directives, functions and symbols, and its side of the short form. */
 #include "isa/amd/kernel.h"
 
-#include <ctype.h>
-
 #include "base/bits.h"
 
 #define TRIPLE "amdgcn-amd-amdhsa--"
@@ -90,12 +88,11 @@ static const lw_function functions[] = {
     {"totalnumvgprs", 2, maximum}, {0},
 };
 
-/* A name such as gfx1103 ends with the minor version and the stepping; a generic one has zeros. */
+/* A name such as gfx1103 ends with the minor version and the stepping. */
 static int64_t name_digit(const lw_chip *chip, size_t from_end) {
-    size_t length = strlen(chip->name);
-    char digit[] = {chip->name[length - from_end], 0};
-    return isxdigit((unsigned char)*digit) && !strchr(chip->name, '-') ? strtol(digit, NULL, 16)
-                                                                       : 0;
+    const char *name = strcmp(chip->name, "gfx11-generic") == 0 ? "gfx1103" : chip->name;
+    char digit[] = {name[strlen(name) - from_end], 0};
+    return strtol(digit, NULL, 16);
 }
 
 static lw_definition predefined(lw_target target, size_t index) {
@@ -125,10 +122,12 @@ static void pad_code(uint8_t *bytes, size_t size) {
         lw_store32(bytes + at, s_nop);
 }
 
-static void print_target(lw_target target, lw_bytes *out) {
+static void print_target(lw_target target, const lw_assemble_options *options, lw_bytes *out) {
     lw_bytes_printf(out, ".amdgcn_target \"" TRIPLE "%s\"", target.chip->name);
-    if (target.wave_size == 64)
-        lw_bytes_puts(out, " ; llvm-mc needs -mattr=+wavefrontsize64");
+    bool cu_mode = options && options->cu_mode;
+    if (target.wave_size == 64 || cu_mode)
+        lw_bytes_printf(out, " ; llvm-mc needs -mattr=+wavefrontsize%u%s", target.wave_size,
+                        cu_mode ? ",+cumode" : "");
     lw_bytes_putc(out, '\n');
 }
 

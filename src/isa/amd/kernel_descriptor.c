@@ -39,6 +39,7 @@ enum {
     PRIVATE_SEGMENT,
     DENORMALS_32,
     SHARED_VGPRS,
+    WGP_MODE,
     RESERVE_XNACK_MASK
 };
 
@@ -58,6 +59,7 @@ static const field fields[] = {
     [PRIVATE_SEGMENT] = {"enable_private_segment", BIT(rsrc2, 0), 1, .first = 11},
     [DENORMALS_32] = {"float_denorm_mode_32", BIT(rsrc1, 16), .width = 2},
     [SHARED_VGPRS] = {"shared_vgpr_count", BIT(rsrc3, 0), 4, .last = 11},
+    [WGP_MODE] = {"workgroup_processor_mode", BIT(rsrc1, 29), 1, .initial = 1},
     [RESERVE_XNACK_MASK] = {"reserve_xnack_mask", NOT_STORED, .width = 1},
     {"reserve_vcc", NOT_STORED, 1, .initial = 1},
     {"reserve_flat_scratch", NOT_STORED, 1, .initial = 1, .last = 10},
@@ -77,7 +79,6 @@ static const field fields[] = {
     {"round_robin_scheduling", BIT(rsrc1, 21), 1, .first = 12},
     {"ieee_mode", BIT(rsrc1, 23), 1, .initial = 1, .last = 11},
     {"fp16_overflow", BIT(rsrc1, 26), .width = 1},
-    {"workgroup_processor_mode", BIT(rsrc1, 29), 1, .initial = 1},
     {"memory_ordered", BIT(rsrc1, 30), 1, .initial = 1},
     {"forward_progress", BIT(rsrc1, 31), 1, .initial = 1},
     {"inst_pref_size", BIT(rsrc3, 4), 6, .first = 11, .last = 11},
@@ -249,6 +250,9 @@ bool lw_amd_parse_descriptor(lw_directive_host *host, lw_span *text) {
     for (lw_span line; host->block_line(host, ".end_amdhsa_kernel", &line);)
         if (lw_scan_peek(&line) && !parse_field(host, line, &request))
             good = false;
+    lw_span zero = lw_span_of("0");
+    if (host->options->cu_mode && !request.values[WGP_MODE])
+        host->keep(host, &zero, &request.values[WGP_MODE]);
     if (good && request.values[WAVE32])
         host->suggest_wave_size(host, request.values[WAVE32], 64, 32);
     return good && require(host, &request, NEXT_FREE_VGPR) &&
