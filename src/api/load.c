@@ -150,6 +150,14 @@ static const char *list_holdings(chooser *c) {
     return list;
 }
 
+static lw_status report_absent(lw_span target, const char *name, lw_report *report) {
+    const lw_chip *chip;
+    lw_status status = require_chip(name, target, report, &chip);
+    if (status != LW_OK)
+        return status;
+    return lw_report_fail(report, LW_USAGE_ERROR, name, "it has no code for %s", chip->name);
+}
+
 static lw_status explain_choice(chooser *c, const char *name, lw_report *report) {
     if (!c->holdings.count)
         return lw_report_fail(report, LW_USAGE_ERROR, name,
@@ -159,14 +167,13 @@ static lw_status explain_choice(chooser *c, const char *name, lw_report *report)
         return lw_report_fail(report, LW_UNSUPPORTED, name,
                               "its code is for %s, which is not supported", list);
     lw_status status = LW_USAGE_ERROR;
-    const lw_chip *chip;
     if (c->fitting > 1 && !c->wanted)
         lw_report_fail(report, status, name, "%u of its code objects fit", c->fitting);
     else if (c->fitting)
         lw_report_fail(report, status, name, "it has no %.*s@%u", LW_SPAN_ARGS(c->target),
                        c->wanted);
-    else if ((status = require_chip(name, c->target, report, &chip)) == LW_OK)
-        status = lw_report_fail(report, LW_USAGE_ERROR, name, "it has no code for %s", chip->name);
+    else
+        status = report_absent(c->target, name, report);
     lw_report_fix(report, lw_report_last(report), "choose one with --target: %s", list);
     return status;
 }

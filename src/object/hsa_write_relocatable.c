@@ -33,24 +33,24 @@ static void add_relocations(lw_elf_draft *draft, uint32_t index, uint32_t symbol
     }
 }
 
-lw_status lw_hsa_write_relocatable(const lw_program *original, lw_report *report, lw_bytes *out) {
+lw_status lw_hsa_write_relocatable(const lw_program *program, lw_report *report, lw_bytes *out) {
     lw_elf_draft draft;
-    lw_elf_begin(&draft, original, false);
-    lw_program *program = draft.program;
-    uint32_t count = (uint32_t)program->sections.count;
+    lw_elf_begin(&draft, program, false);
+    lw_program *copy = draft.program;
+    uint32_t count = (uint32_t)copy->sections.count;
     /* Each section may gain a symbol. */
-    uint32_t *numbers = lw_allocate(program->symbols.count + count + 1, sizeof *numbers);
+    uint32_t *numbers = lw_allocate(copy->symbols.count + count + 1, sizeof *numbers);
     for (uint32_t s = 0; s < count; s++) {
         lw_elf_list(&draft, s);
-        lw_section *section = &program->sections.items[s];
+        lw_section *section = &copy->sections.items[s];
         for (size_t i = 0; i < section->relocations.count; i++) {
-            refer_to_section(program, &section->relocations.items[i]);
+            refer_to_section(copy, &section->relocations.items[i]);
             numbers[section->relocations.items[i].symbol] = 1;
         }
     }
     uint32_t symbols = lw_elf_add_symbols(&draft, numbers);
     for (uint32_t s = 0; s < count; s++)
-        if (program->sections.items[s].relocations.count)
+        if (copy->sections.items[s].relocations.count)
             add_relocations(&draft, s, symbols, numbers);
     lw_status status = lw_elf_finish(&draft, report, out);
     free(numbers);
