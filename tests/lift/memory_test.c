@@ -14,7 +14,7 @@ static void check_cases(const memory_case *cases, size_t count) {
     for (const memory_case *next = cases; next < cases + count; next++) {
         for (unsigned wave_size = 32; wave_size <= 64; wave_size *= 2) {
             uint32_t memory[WORDS];
-            for (size_t i = 0; i < sizeof memory; i++)
+            for (size_t i = 0; i < 4 * WORDS; i++)
                 ((uint8_t *)memory)[i] = (uint8_t)i;
             const char *code = format_text("s_mov_b64 exec, 2; %s", next->code);
             snippet_run run = run_snippet(wave_size, code, memory, sizeof memory);

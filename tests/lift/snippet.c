@@ -78,7 +78,10 @@ snippet_run run_snippet(unsigned wave_size, const char *code, void *memory, size
 
 void assert_words(const char *code, const uint32_t *words, size_t stride, const char *expected) {
     const char *found = "";
-    for (const char *item = expected; item; item = strchr(item + 1, ' '), words += stride)
+    size_t count = 1;
+    for (const char *at = expected; *at; at++)
+        count += *at == ' ';
+    for (; count--; words += stride)
         found =
             *words == UNTOUCHED ? format_text("%s -", found) : format_text("%s %x", found, *words);
     if (strcmp(found + 1, expected) != 0)
