@@ -11,9 +11,9 @@ static void write_job_of(const opencl_file *file) {
          from < launch->arguments + launch->argument_count; from++)
         LW_PUSH(job.arguments, (flat_argument){from->kind, {from->data, from->size, 0}});
     FILE *stream = fopen(scratch_path("job"), "wb");
-    assert_non_null(stream);
-    write_job(stream, &job);
-    assert_int_equal(fclose(stream), 0);
+    if (stream)
+        write_job(stream, &job);
+    assert_true(stream && fclose(stream) == 0);
     LW_LIST_FREE(job.arguments);
 }
 

@@ -11,10 +11,16 @@
 
 #define LIBCLC "amdgcn-amd-amdhsa.bc"
 
-const char *const cli_libclc_repairs[] = {
+#define GLOBAL_ID \
+    "-Dget_global_id(axis)=({ uint __axis = (axis); " \
+    "get_group_id(__axis) * get_local_size(__axis) + get_local_id(__axis); })"
+
+/* libclc 22 takes the global offset and the number of dimensions from where Mesa puts them. In a
+ * code object of version 5 or 6 the group counts are there, so its get_global_id is wrong, on a
+ * card as here. These options for clang replace the three functions; NULL follows the last. */
+static const char *const libclc_repairs[] = {
     "-Dget_global_offset(axis)=((void)(axis), (size_t)0)",
-    ("-Dget_global_id(axis)=({ uint __axis = (axis); "
-     "get_group_id(__axis) * get_local_size(__axis) + get_local_id(__axis); })"),
+    GLOBAL_ID,
     "-Dget_work_dim()=(((constant ushort *)__builtin_amdgcn_dispatch_ptr())[1] & 3u)",
     NULL,
 };
@@ -56,8 +62,8 @@ static cli_texts command_words(const char *path, const cli_plan *plan, const cha
     cli_texts words = {0};
     for (size_t i = 0; i < LW_COUNT(fixed); i++)
         LW_PUSH(words, fixed[i]);
-    for (size_t i = 0; cli_libclc_repairs[i]; i++)
-        LW_PUSH(words, cli_libclc_repairs[i]);
+    for (size_t i = 0; libclc_repairs[i]; i++)
+        LW_PUSH(words, libclc_repairs[i]);
     if (source->wave64 || strstr(target, "wave64"))
         LW_PUSH(words, "-mwavefrontsize64");
     for (size_t i = 0; i < source->include_directories.count; i++)
