@@ -166,6 +166,17 @@ static void entry_follows_the_descriptor(void **state) {
                 "40008 2 10 c");
 }
 
+static void bare_code_starts_as_the_short_form_does(void **state) {
+    (void)state;
+    write_text("bare.s",
+               "s_load_b64 s[2:3], s[0:1], 0\ns_getreg_b32 s4, hwreg(HW_REG_MODE)\n"
+               "v_mov_b32 v4, s13\nv_mov_b32 v5, s15\nv_mov_b32 v6, s4\nv_mov_b32 v7, v0\n"
+               "v_mov_b32 v1, 0\nglobal_store_b128 v1, v[4:7], s[2:3]\ns_endpgm\n");
+    run_ok("lanewise as bare.s --raw --target gfx1100 -o bare.bin && "
+           "lanewise run bare.bin --raw --target gfx1100 --fast --jobs 1 --groups 2,3,4 "
+           "--threads 8,4,2 --arg u32x4 --expect arg0=u32x4:1,3,0x3f0,0x100c07");
+}
+
 static void scratch_in_every_mode(void **state) {
     (void)state;
     check_entry(".amdhsa_private_segment_fixed_size 32\n.amdhsa_enable_private_segment 1",
@@ -186,6 +197,7 @@ int main(void) {
         cmocka_unit_test(hardware_registers),
         cmocka_unit_test(what_stops_a_launch),
         cmocka_unit_test(entry_follows_the_descriptor),
+        cmocka_unit_test(bare_code_starts_as_the_short_form_does),
         cmocka_unit_test(scratch_in_every_mode),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
