@@ -111,7 +111,7 @@ typedef struct lw_assemble_options {
     size_t definition_count;
     size_t max_errors;     /* 0: no limit */
     lw_bytes *vendor_text; /* if set, receives the source in the vendor's plain syntax */
-    /* Saves a copy of the source; findings of a run then give its lines' numbers but not text. */
+    /* Saves memory: the program keeps no copy of the source, and no `.L` labels. */
     bool without_source_text;
 } lw_assemble_options;
 

@@ -56,12 +56,12 @@ static void destroy(lw_assembler *as) {
                       &as->section_names, &as->kernel_names,    &as->file_names};
     for (size_t i = 0; i < LW_COUNT(maps); i++)
         lw_map_free(maps[i]);
-    void *lists[] = {as->origins.items,       as->files.items,       as->directives.items,
-                     as->macros.items,        as->arguments.items,   as->conditions.items,
-                     as->symbols.items,       as->nodes.items,       as->kept.items,
-                     as->fixups.items,        as->descriptors.items, as->guessed.items,
-                     as->locals.items,        as->scopes.items,      as->edits.items,
-                     as->section_stack.items, as->debug_files.items};
+    void *lists[] = {as->origins.items, as->files.items,         as->directives.items,
+                     as->macros.items,  as->arguments.items,     as->conditions.items,
+                     as->symbols.items, as->nodes.items,         as->kept.items,
+                     as->results.items, as->fixups.items,        as->descriptors.items,
+                     as->guessed.items, as->locals.items,        as->scopes.items,
+                     as->edits.items,   as->section_stack.items, as->debug_files.items};
     for (size_t i = 0; i < LW_COUNT(lists); i++)
         free(lists[i]);
     lw_program_destroy(as->program);

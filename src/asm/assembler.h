@@ -12,7 +12,7 @@
 enum {
     LW_MOST_NESTING = 256, /* of macros, repeats and includes; and of brackets */
     LW_MOST_EXPANDED_LINES = 1 << 24,
-    LW_MOST_EXPANDED_BYTES = 1 << 30,
+    LW_MOST_EXPANDED_BYTES = 1 << 28,
     LW_MOST_OUTPUT_BYTES = 1 << 28,
 };
 
@@ -144,13 +144,13 @@ typedef struct lw_asm_symbol {
     lw_symbol out;
     lw_symbol_state state;
     lw_term value;   /* of a variable */
-    lw_value cached; /* and what it came to, if `is_cached` */
+    uint32_t cached; /* where `results` has what that came to, plus 1 */
     lw_kept size;
     lw_line defined;
     uint32_t scope;        /* the short-form kernel that defined it, counted from 1 */
     lw_symbol_id fallback; /* another kernel's label, for use if this name gets none of its own */
     uint32_t index;        /* in the program, plus 1 */
-    bool is_cached, evaluating;
+    bool evaluating;
     bool referenced; /* by a node, so a new value needs a new symbol */
     bool bound;      /* a directive gave its binding */
     bool declared;   /* so another file may define it */
@@ -248,6 +248,7 @@ typedef struct lw_asm_directive {
     bool conditional; /* runs even among skipped lines */
 } lw_asm_directive;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, grouped by topic */
 struct lw_assembler {
     lw_directive_host host; /* first, so that a host is its assembler */
     const lw_assemble_options *options;
@@ -288,6 +289,7 @@ struct lw_assembler {
     lw_symbol_id scalar_count, vector_count;
     LW_LIST(lw_expression_node) nodes;
     LW_LIST(lw_kept_value) kept;
+    LW_LIST(lw_value) results;
     bool at_end; /* no more symbols will be defined */
 
     lw_map section_names;
@@ -393,7 +395,9 @@ void lw_asm_pop(lw_assembler *as);
 bool lw_asm_read(lw_assembler *as);
 /* Reads a block's lines; at the line that `end` starts, the block's own is current again. */
 bool lw_asm_block_line(lw_assembler *as, const char *end, lw_span *line);
-/* Takes the lines up to the word that closes them. Both lists of words end with NULL. */
+/* A list of words ends with NULL. */
+bool lw_is_among(lw_span word, const char *const *words);
+/* Takes the lines up to the word that closes them. */
 bool lw_asm_read_body(lw_assembler *as, const char *const *openers, const char *const *closers,
                       lw_body *out);
 /* Counts expanded text against the limits. */

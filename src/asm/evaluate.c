@@ -51,15 +51,18 @@ static lw_value evaluate_symbol(lw_assembler *as, lw_symbol_id id, lw_node_id us
             .plus = id, .has_address = true, .missing = symbol->state == LW_UNSET ? use : 0};
     if (!symbol->value.node)
         return (lw_value){.number = symbol->value.number};
-    if (symbol->is_cached)
-        return symbol->cached;
+    if (symbol->cached)
+        return as->results.items[symbol->cached - 1];
     if (symbol->evaluating)
         return (lw_value){.problem = "this is defined in terms of itself"};
     symbol->evaluating = true;
-    symbol->cached = evaluate(as, symbol->value.node, depth);
+    lw_value result = evaluate(as, symbol->value.node, depth);
     symbol->evaluating = false;
-    symbol->is_cached = !symbol->cached.problem && (as->at_end || !symbol->cached.missing);
-    return symbol->cached;
+    if (!result.problem && (as->at_end || !result.missing)) {
+        LW_PUSH(as->results, result);
+        symbol->cached = (uint32_t)as->results.count;
+    }
+    return result;
 }
 
 /* Whether there is no use in looking at the rest of the expression. */

@@ -30,6 +30,8 @@ static void report(lw_parse_host *host, lw_severity severity, lw_span at, const 
     if (as->muted)
         return;
     lw_asm_report(as, severity, lw_asm_origin(as, at), "%s", message);
+    if (lw_span_starts_with(at, "#"))
+        fix = "start a comment with `;` or `//`";
     if (fix)
         lw_asm_fix(as, "%s", fix);
     if (severity == LW_ERROR && as->isa && !(fix && strstr(fix, "did you mean")))

@@ -170,7 +170,7 @@ bool lw_asm_block_line(lw_assembler *as, const char *end, lw_span *line) {
     return false;
 }
 
-static bool is_among(lw_span word, const char *const *words) {
+bool lw_is_among(lw_span word, const char *const *words) {
     while (*words && !lw_span_is(word, *words))
         words++;
     return *words != NULL;
@@ -187,8 +187,8 @@ bool lw_asm_read_body(lw_assembler *as, const char *const *openers, const char *
         if (lw_scan_peek(&rest) != '.')
             continue;
         lw_span word = lw_scan_name(&rest);
-        depth += is_among(word, openers);
-        depth -= is_among(word, closers);
+        depth += lw_is_among(word, openers);
+        depth -= lw_is_among(word, closers);
         if (!depth)
             lw_asm_nothing_more(as, rest);
     }

@@ -91,6 +91,8 @@ static bool take_new_name(lw_assembler *as, lw_span *text, lw_local_kind kind, l
         lw_asm_error(as, *name, "this kernel already has a `%s`", old->name);
     else if (old || lw_asm_is_register(as, *name))
         lw_asm_error(as, *name, "`%.*s` is the name of a register", LW_SPAN_ARGS(*name));
+    else if (lw_is_among(*name, as->isa->directives->keywords))
+        lw_asm_error(as, *name, "instructions would read this name as a modifier");
     else
         return true;
     return lw_asm_fix(as, "choose another name");

@@ -186,7 +186,8 @@ bool lw_asm_assign(lw_assembler *as, lw_span name, lw_span *text) {
     bool clashes = symbol->state == LW_UNSET && symbol->fallback;
     symbol->state = LW_VARIABLE;
     symbol->value = term;
-    symbol->is_cached = symbol->unlisted = false;
+    symbol->cached = 0;
+    symbol->unlisted = false;
     symbol->defined = lw_asm_row(as);
     if (clashes)
         settle_clash(as, id);
@@ -249,6 +250,8 @@ static bool settle_variable(lw_assembler *as, lw_symbol_id id) {
 void lw_asm_export_symbols(lw_assembler *as) {
     for (lw_symbol_id id = 1; id < as->symbols.count; id++) {
         const lw_asm_symbol *symbol = lw_asm_symbol_at(as, id);
+        if (symbol->out.temporary && !symbol->bound && as->options->without_source_text)
+            continue;
         bool wanted = symbol->state == LW_VARIABLE ? !symbol->unlisted && settle_variable(as, id)
                       : symbol->state == LW_LABEL  ? !symbol->unlisted
                                                    : symbol->out.binding != LW_BIND_LOCAL;

@@ -88,6 +88,7 @@ typedef struct lw_isa_directives {
     uint32_t instruction_alignment;
 
     /* The short form. The assembler reads the text that these append in place of its directives. */
+    const char *const *keywords; /* that would hide a name where it is an operand; NULL ends them */
     uint32_t kernel_alignment;
     uint32_t most_shared_bytes, most_private_bytes;
     void (*print_short_kernel)(const lw_kernel *kernel, lw_bytes *out);

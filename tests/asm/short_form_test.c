@@ -159,6 +159,7 @@ static void mistakes_are_named(void **state) {
         {".kernel k, v0: u32", "1:12: error: `v0` is the name of a register"},
         {".kernel k, args: u32", "`args` is the name of a register"},
         {".kernel k, a: u32, a: u32", "1:20: error: this kernel already has a `a`"},
+        {".kernel k, glc: u32", "as a modifier"},
         {".kernel k, a: float", "1:15: error: expected a type"},
         {".kernel k, a", "expected `:` and a type"},
         {".kernel a: u32", "expected the kernel's name first"},

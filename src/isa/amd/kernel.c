@@ -161,6 +161,7 @@ const lw_isa_directives lw_amd_directives = {
     .vector_count_symbol = NEXT_FREE_VGPR,
     .pad_code = pad_code,
     .instruction_alignment = 4,
+    .keywords = (const char *const[]){"glc", "dlc", NULL},
     .kernel_alignment = 256,
     .most_shared_bytes = 64 * 1024,
     .most_private_bytes = 128 * 1024,
