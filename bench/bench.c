@@ -6,12 +6,22 @@
 #include "bench.h"
 #include "support/opencl.h"
 
+static void run_checked_kernels(void);
+
 static const struct part {
     const char *name;
     void (*run)(void); /* NULL for a file in kernels/ */
 } parts[] = {
-    {"matmul", NULL}, {"escape", NULL},     {"hash", NULL},   {"stencil", NULL},  {"sort", NULL},
-    {"chase", NULL},  {"tiny", bench_tiny}, {"as", bench_as}, {"dis", bench_dis},
+    {"matmul", NULL},
+    {"escape", NULL},
+    {"hash", NULL},
+    {"stencil", NULL},
+    {"sort", NULL},
+    {"chase", NULL},
+    {"checks", run_checked_kernels},
+    {"tiny", bench_tiny},
+    {"as", bench_as},
+    {"dis", bench_dis},
 };
 
 static bool chosen[LW_COUNT(parts)];
@@ -40,6 +50,13 @@ static void run_kernels(void) {
     }
     if (count > 1)
         printf("Geometric mean of %d ratios: %.2f\n", count, exp(log_sum / count));
+}
+
+static void run_checked_kernels(void) {
+    printf("Our whole process with every check, over that with --fast\n");
+    for (size_t i = 0; i < LW_COUNT(parts); i++)
+        if (!parts[i].run)
+            bench_checks(parts[i].name);
 }
 
 int main(int count, char **words) {

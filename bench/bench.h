@@ -1,7 +1,7 @@
 #ifndef LW_BENCH_H
 #define LW_BENCH_H
 
-#include "support/support.h"
+#include "support/opencl_file.h"
 
 #define LANEWISE (BUILD_DIR "/lanewise")
 
@@ -17,7 +17,15 @@ process_cost measure_process(const char *const *words, const char *output, int r
 /* Must come before this process grows: a child's peak memory starts from its parent's. */
 void start_measurer(void);
 
+typedef LW_LIST(const char *) word_list;
+
+/* For a file in kernels/. Its command starts `lanewise run --fast`, and ends with NULL. */
+void open_bench_kernel(opencl_file *file, const char *name);
+word_list command_for(const opencl_file *file);
+double buffer_megabytes(const opencl_file *file);
+
 /* Each prints one line. */
+void bench_checks(const char *name);
 double bench_kernel(const char *name); /* returns our time over PoCL's */
 void bench_tiny(void);
 void bench_as(void);

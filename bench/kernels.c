@@ -3,12 +3,20 @@
 #include <stdio.h>
 
 #include "bench.h"
-#include "support/opencl_file.h"
 
-typedef LW_LIST(const char *) word_list;
+void open_bench_kernel(opencl_file *file, const char *name) {
+    open_opencl_file(file, format_text("%s/bench/kernels/%s.cl", SOURCE_DIR, name), "", 32);
+}
+
+double buffer_megabytes(const opencl_file *file) {
+    double sum = 0;
+    for (size_t i = 0; i < file->session.buffers.count; i++)
+        sum += (double)cli_layout_size(&file->session.buffers.items[i]->layout) / (1 << 20);
+    return sum;
+}
 
 /* The code object is run with the source's `// run:` line, so that clang's time is left out. */
-static word_list command_for(const opencl_file *file) {
+word_list command_for(const opencl_file *file) {
     word_list words = {0};
     const char *const start[] = {LANEWISE, "run", "--fast", file->object_path};
     for (size_t i = 0; i < LW_COUNT(start); i++)
@@ -34,7 +42,7 @@ static void require_agreement(const opencl_file *file, word_list *words) {
 
 double bench_kernel(const char *name) {
     opencl_file file;
-    open_opencl_file(&file, format_text("%s/bench/kernels/%s.cl", SOURCE_DIR, name), "", 32);
+    open_bench_kernel(&file, name);
     word_list words = command_for(&file);
     double native = INFINITY;
     for (int i = 0; i < REPEATS; i++) {
@@ -44,9 +52,7 @@ double bench_kernel(const char *name) {
     process_cost ours = measure_process(words.items, "printed", REPEATS);
     require_agreement(&file, &words);
 
-    double buffers = 0;
-    for (size_t i = 0; i < file.session.buffers.count; i++)
-        buffers += (double)cli_layout_size(&file.session.buffers.items[i]->layout) / (1 << 20);
+    double buffers = buffer_megabytes(&file);
     printf("%-8s %6.3f s, PoCL %6.3f s, ratio %5.2f; same results; %4.1f MB beyond the buffers\n",
            name, ours.seconds, native, ours.seconds / native, ours.megabytes - buffers);
     LW_LIST_FREE(words);

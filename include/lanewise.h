@@ -260,6 +260,44 @@ LW_API size_t lw_buffer_size(const lw_buffer *buffer);
 /* The pointer that kernels see. */
 LW_API uint64_t lw_buffer_address(const lw_buffer *buffer);
 
+/* Statistics */
+
+/* Exact counts from one launch on the emulator; see lw_launch. */
+typedef struct lw_stats lw_stats;
+
+typedef struct lw_counts {
+    uint64_t executions;          /* of instructions, by whole waves */
+    uint64_t lanes, active_lanes; /* summed over the instructions that work lane by lane */
+    /* With global memory: the cache lines that each instruction touched, and the fewest that could
+     * have held the same bytes. */
+    uint64_t transactions, least_transactions;
+    /* Of shared memory: the turns that its banks took, and those that only conflicts made them. */
+    uint64_t bank_turns, bank_conflicts;
+} lw_counts;
+
+/* A line of source that ran, or an instruction that has none. */
+typedef struct lw_stats_line {
+    lw_place place; /* without source, its text is the instruction's */
+    lw_counts counts;
+} lw_stats_line;
+
+/* Waves that fit on one SIMD at once, if the launch has enough. */
+typedef struct lw_occupancy {
+    uint32_t waves, most_waves;
+    /* "vector registers", "shared memory", "barriers" or "group size"; NULL if the most fit */
+    const char *limit;
+    uint32_t vector_registers, shared_bytes; /* as allotted to a wave, and to a group */
+} lw_occupancy;
+
+LW_API lw_stats *lw_stats_create(void);
+LW_API void lw_stats_destroy(lw_stats *stats);
+/* In the order of the source. NULL after the last. */
+LW_API const lw_stats_line *lw_stats_line_at(const lw_stats *stats, size_t index);
+LW_API lw_counts lw_stats_total(const lw_stats *stats);
+LW_API lw_occupancy lw_stats_occupancy(const lw_stats *stats);
+/* Appends a table of it all. */
+LW_API void lw_stats_format(const lw_stats *stats, lw_bytes *out);
+
 /* Launching */
 
 typedef struct lw_argument {
@@ -288,6 +326,8 @@ typedef struct lw_launch {
     unsigned jobs;           /* host threads; 0: one for each processor */
     uint64_t max_steps;      /* for each wave; 0: LW_DEFAULT_MAX_STEPS */
     const char *vector_path; /* one of lw_vector_path's; NULL: the widest */
+
+    lw_stats *stats; /* if set, this launch's counts replace what it holds */
 
     /* Ids of findings to keep quiet about. What stops a run cannot be allowed. */
     const char *const *allowed;

@@ -1,5 +1,6 @@
 /* The two runs of a checked launch; see checker.h. */
 #include "check/checker.h"
+#include "stats/stats.h"
 
 typedef struct saved_region {
     uint8_t *host, *copy;
@@ -13,6 +14,7 @@ typedef struct checked_run {
     lw_checker *checker;
     LW_LIST(saved_region) saved;
     bool stopped_by_caller;
+    bool thorough, wants_thorough;
 } checked_run;
 
 enum { PAGE = 4096 };
@@ -83,12 +85,13 @@ static lw_status run_once(checked_run *run, unsigned jobs, bool *again, lw_repor
         watched.progress = go_on;
         watched.context = run;
         lw_report *ending = lw_report_create();
-        run->checker = lw_checker_create(machine, run->launch, again);
-        status = lw_machine_run(machine, &watched, jobs, ending, totals);
+        run->checker = lw_checker_create(machine, run->launch, again, run->thorough);
+        status = lw_run_counted(machine, &watched, jobs, ending, totals);
         if (again && run->checker->suspicious && !run->stopped_by_caller)
             *again = true;
         else
             status = publish(run, status, ending, report);
+        run->wants_thorough = run->checker->wants_thorough;
         lw_checker_destroy(run->checker);
         lw_report_destroy(ending);
     }
@@ -104,5 +107,11 @@ lw_status lw_run_checked(lw_memory *memory, const lw_grid *grid, const lw_launch
     if (status == LW_OK)
         status = run_once(&run, jobs, &again, report, totals);
     drop_saved_memory(&run, again);
+    if (again && run.wants_thorough) {
+        run.thorough = true;
+        again = false;
+        status = run_once(&run, jobs, &again, report, totals);
+        drop_saved_memory(&run, again);
+    }
     return again ? run_once(&run, 1, NULL, report, totals) : status;
 }

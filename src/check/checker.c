@@ -1,15 +1,23 @@
 #include "check/checker.h"
 
 static lw_check *(*const makers[])(lw_checker *) = {
-    lw_check_paths, lw_check_descriptor, lw_check_barriers, lw_check_uninitialized, NULL,
+    lw_check_paths,
+    lw_check_descriptor,
+    lw_check_barriers,
+    lw_check_uninitialized,
+    lw_check_races,
+    lw_check_shared_blocks,
+    NULL,
 };
 
-lw_checker *lw_checker_create(lw_machine *machine, const lw_launch *launch, bool screening) {
+lw_checker *lw_checker_create(lw_machine *machine, const lw_launch *launch, bool screening,
+                              bool thorough) {
     lw_checker *checker = lw_allocate(1, sizeof *checker);
     checker->machine = machine;
     checker->findings =
         lw_findings_create(machine->program, launch->allowed, launch->allowed_count);
     checker->screening = screening;
+    checker->thorough = thorough;
     pthread_mutex_init(&checker->lock, NULL);
     for (size_t i = 0; makers[i]; i++) {
         lw_check *check = makers[i](checker);

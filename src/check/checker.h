@@ -26,7 +26,8 @@ struct lw_checker {
     lw_machine *machine;
     lw_findings *findings;
     bool screening;
-    atomic_bool suspicious;
+    bool thorough; /* a screen may take no short cut that it could come to regret */
+    atomic_bool suspicious, wants_thorough;
     pthread_mutex_t lock; /* for `findings`, while screening */
     lw_check *checks[LW_MAX_OBSERVERS];
     unsigned check_count;
@@ -43,7 +44,8 @@ struct lw_checker {
 };
 
 /* Sets every check to watch a machine that has not yet run. */
-lw_checker *lw_checker_create(lw_machine *machine, const lw_launch *launch, bool screening);
+lw_checker *lw_checker_create(lw_machine *machine, const lw_launch *launch, bool screening,
+                              bool thorough);
 void lw_checker_destroy(lw_checker *checker);
 
 /* Counts a finding at a guest address, with this wave and these lanes if it is the first. Returns
@@ -60,6 +62,12 @@ static inline void lw_checker_suspect(lw_checker *checker) {
     atomic_store_explicit(&checker->suspicious, true, memory_order_relaxed);
 }
 
+/* While screening: asks for a thorough screen in place of this one. */
+static inline void lw_checker_screen_again(lw_checker *checker) {
+    atomic_store_explicit(&checker->wants_thorough, true, memory_order_relaxed);
+    lw_checker_suspect(checker);
+}
+
 /* Findings go by addresses in the image; waves run at guest addresses. */
 static inline uint64_t lw_image_address(uint64_t guest_address) {
     return guest_address - LW_IMAGE_ADDRESS;
@@ -74,5 +82,7 @@ lw_check *lw_check_paths(lw_checker *checker);
 lw_check *lw_check_descriptor(lw_checker *checker);
 lw_check *lw_check_barriers(lw_checker *checker);
 lw_check *lw_check_uninitialized(lw_checker *checker);
+lw_check *lw_check_races(lw_checker *checker);
+lw_check *lw_check_shared_blocks(lw_checker *checker);
 
 #endif

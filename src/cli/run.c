@@ -10,7 +10,7 @@ static const cli_option run_options[] = {
     {"--json", NULL, NULL, cli_set_flag, offsetof(run_settings, json),
      "print results and findings as JSON"},
     {"--stats", NULL, NULL, cli_set_flag, offsetof(run_settings, stats),
-     "count instructions by kind (not supported)"},
+     "count executions, active lanes, transactions and bank conflicts"},
     {0},
 };
 
@@ -38,19 +38,20 @@ static bool saves_to_stdout(const cli_session *session) {
 
 static lw_status refuse_settings(const run_settings *settings, const cli_session *session,
                                  lw_report *report) {
-    if (settings->stats)
-        return lw_report_fail(report, LW_UNSUPPORTED, NULL, "this version has no `--stats`");
-    if (settings->json && saves_to_stdout(session))
+    if ((settings->json || settings->stats) && saves_to_stdout(session))
         return lw_report_fail(report, LW_USAGE_ERROR, NULL,
-                              "`--json` and `--save` cannot both write to standard output");
+                              "`%s` and `--save` cannot both write to standard output",
+                              settings->json ? "--json" : "--stats");
     return LW_OK;
 }
 
 /* `has_results` tells whether the buffers hold what a finished launch left. */
-static lw_status run_launches(cli_session *session, bool *has_results, lw_report *report) {
+static lw_status run_launches(cli_session *session, const run_settings *settings, bool *has_results,
+                              lw_report *report) {
     lw_status status = LW_OK;
     for (size_t i = 0; status == LW_OK && i < session->launches.count; i++) {
         cli_launch *launch = &session->launches.items[i];
+        launch->launch.stats = settings->stats ? lw_stats_create() : NULL;
         status = cli_session_prepare(session, launch, report);
         if (status == LW_OK)
             status = cli_launch_with_progress(session->device, launch, report);
@@ -83,6 +84,16 @@ static void describe_changes(const cli_session *session, lw_bytes *text) {
         lw_bytes_puts(text, "no buffer changed\n");
 }
 
+static void describe_stats(const cli_session *session, lw_bytes *text) {
+    for (size_t i = 0; i < session->launches.count; i++) {
+        const cli_launch *launch = &session->launches.items[i];
+        if (!launch->launch.stats || !lw_stats_line_at(launch->launch.stats, 0))
+            continue;
+        lw_bytes_puts(text, text->size ? "\n" : "");
+        lw_stats_format(launch->launch.stats, text);
+    }
+}
+
 static lw_status print_results(const cli_session *session, const run_settings *settings,
                                lw_status status, bool has_results, lw_report *report) {
     cli_output output;
@@ -97,6 +108,8 @@ static lw_status print_results(const cli_session *session, const run_settings *s
         describe_changes(session, &text);
     else
         describe_saves(session, &text);
+    if (!settings->json)
+        describe_stats(session, &text);
     cli_output_write(&output, text.data, text.size);
     lw_bytes_free(&text);
     return cli_output_close(&output, status, report);
@@ -117,7 +130,7 @@ lw_status cli_run(char *const *words, lw_report *report) {
     if (status == LW_OK)
         status = refuse_settings(&settings, &session, report);
     if (status == LW_OK)
-        status = run_launches(&session, &has_results, report);
+        status = run_launches(&session, &settings, &has_results, report);
     status = print_results(&session, &settings, status, has_results, report);
     cli_session_close(&session, report);
     return status;

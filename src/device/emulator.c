@@ -7,6 +7,7 @@
 #include "base/report.h"
 #include "check/checker.h"
 #include "device/device.h"
+#include "stats/stats.h"
 
 enum { MOST_JOBS = 1024, HUGE_PAGE = 2 << 20 };
 
@@ -61,7 +62,7 @@ static lw_status launch_grid(lw_device *device, const lw_grid *grid, const lw_la
     lw_machine *machine = NULL;
     lw_status status = lw_machine_create(&device->memory, grid, launch, report, &machine);
     if (status == LW_OK)
-        status = lw_machine_run(machine, launch, jobs, report, totals);
+        status = lw_run_counted(machine, launch, jobs, report, totals);
     lw_machine_destroy(machine);
     return status;
 }

@@ -34,6 +34,19 @@ typedef struct lw_queue {
     bool in_order;    /* among all in-order operations that hold up the same counter */
 } lw_queue;
 
+/* The hardware that a launch's groups run on. A core is what one group's waves must share. */
+typedef struct lw_core {
+    uint32_t simds, waves_per_simd;
+    uint32_t most_groups;                        /* that have several waves, and so a barrier */
+    uint32_t vector_registers, register_granule; /* of one SIMD, at the kernel's wave size */
+    uint32_t shared_bytes, shared_granule;
+    uint32_t banks;      /* of shared memory, each a word wide */
+    uint32_t line_bytes; /* what one transaction with global memory carries */
+    /* A group's vector accesses to global memory queue up at one cache, so that its waves see them
+     * in order with no wait. */
+    bool one_cache;
+} lw_core;
+
 /* An instruction, or some forms of one, and why it does not run; NULL if it does. */
 typedef struct lw_coverage {
     const char *name, *refusal;
@@ -75,6 +88,8 @@ typedef struct lw_isa_meaning {
     /* Writes the launch's description in the vendor's layout. */
     void (*describe)(const lw_dispatch *dispatch, uint8_t packet[LW_PACKET_BYTES]);
 
+    lw_core (*core)(const lw_dispatch *dispatch);
+
     /* Sets the registers that a wave starts with, as one instruction. LW_SLOT_EXEC and the
      * read-only slots are set already. */
     void (*lift_entry)(lw_builder *builder, const lw_dispatch *dispatch);
@@ -91,7 +106,8 @@ typedef struct lw_isa_meaning {
 
     const lw_counter *counters;
     size_t counter_count;
-    const lw_queue *queues; /* the first stands for "none" */
+    uint8_t shared_counters; /* one bit for each that an access to shared memory can hold up */
+    const lw_queue *queues;  /* the first stands for "none" */
     size_t queue_count;
     const lw_hazard_rule *hazards; /* up to a row of zeros */
     const lw_descriptor_rules *descriptor;

@@ -174,3 +174,10 @@ lw_kernel_info lw_kernel_describe(const lw_kernel *kernel) {
     memcpy(info.required_threads, kernel->required_threads, sizeof info.required_threads);
     return info;
 }
+
+const lw_shared_block *lw_shared_block_at(const lw_kernel *kernel, uint64_t offset) {
+    for (size_t i = 0; i < kernel->shared_blocks.count; i++)
+        if (offset - kernel->shared_blocks.items[i].offset < kernel->shared_blocks.items[i].size)
+            return &kernel->shared_blocks.items[i];
+    return NULL;
+}

@@ -144,6 +144,9 @@ struct lw_kernel {
     lw_line declared; /* the `.kernel` or descriptor in the source, if there is one */
 };
 
+/* The block that holds this byte of shared memory, or NULL. */
+const lw_shared_block *lw_shared_block_at(const lw_kernel *kernel, uint64_t offset);
+
 struct lw_program {
     lw_arena arena; /* every string */
     const char *name;

@@ -22,10 +22,10 @@ static json_t *triple_json(const uint32_t triple[3]) {
     return json_pack("[III]", (json_int_t)triple[0], (json_int_t)triple[1], (json_int_t)triple[2]);
 }
 
-static json_t *message_json(const char *message, const lw_place *place) {
-    return json_pack("{so so so? so? so so?}", "message", text_json(message), "file",
-                     text_json(place->file), "line", place->line ? json_integer(place->line) : NULL,
-                     "column", place->column ? json_integer(place->column) : NULL, "symbol",
+static json_t *placed_json(const char *key, const char *text, const lw_place *place) {
+    return json_pack("{so so so? so? so so?}", key, text_json(text), "file", text_json(place->file),
+                     "line", place->line ? json_integer(place->line) : NULL, "column",
+                     place->column ? json_integer(place->column) : NULL, "symbol",
                      text_json(place->symbol), "offset",
                      place->symbol ? json_integer((json_int_t)place->offset) : NULL);
 }
@@ -34,14 +34,14 @@ static json_t *finding_json(const lw_finding *finding) {
     static const char *const severities[] = {"error", "warning", "note"};
     json_t *notes = json_array(), *lanes = json_array();
     for (size_t i = 0; i < finding->note_count; i++)
-        json_array_append_new(notes,
-                              message_json(finding->notes[i].message, &finding->notes[i].place));
+        json_array_append_new(
+            notes, placed_json("message", finding->notes[i].message, &finding->notes[i].place));
     for (unsigned lane = 0; lane < 64; lane++)
         if (finding->lanes >> lane & 1)
             json_array_append_new(lanes, json_integer(lane));
     json_t *object = json_pack("{ss so}", "severity", severities[finding->severity], "id",
                                text_json(finding->id));
-    json_object_update_new(object, message_json(finding->message, &finding->place));
+    json_object_update_new(object, placed_json("message", finding->message, &finding->place));
     json_object_update_new(
         object, json_pack("{so? so? so sI so so}", "group",
                           finding->has_wave ? triple_json(finding->wave.group) : NULL, "wave",
@@ -49,6 +49,31 @@ static json_t *finding_json(const lw_finding *finding) {
                           lanes, "count", (json_int_t)finding->count, "notes", notes, "fix",
                           text_json(finding->fix)));
     return object;
+}
+
+static json_t *counts_json(const lw_counts *counts) {
+    return json_pack(
+        "{sI sI sI sI sI sI sI}", "executions", (json_int_t)counts->executions, "lanes",
+        (json_int_t)counts->lanes, "active_lanes", (json_int_t)counts->active_lanes, "transactions",
+        (json_int_t)counts->transactions, "least_transactions",
+        (json_int_t)counts->least_transactions, "bank_turns", (json_int_t)counts->bank_turns,
+        "bank_conflicts", (json_int_t)counts->bank_conflicts);
+}
+
+static json_t *stats_json(const lw_stats *stats) {
+    json_t *lines = json_array();
+    const lw_stats_line *line = NULL;
+    for (size_t i = 0; (line = lw_stats_line_at(stats, i)); i++) {
+        json_t *object = placed_json("text", line->place.text, &line->place);
+        json_object_update_new(object, counts_json(&line->counts));
+        json_array_append_new(lines, object);
+    }
+    lw_counts total = lw_stats_total(stats);
+    lw_occupancy fit = lw_stats_occupancy(stats);
+    return json_pack("{so so s{si si ss? si si}}", "lines", lines, "total", counts_json(&total),
+                     "occupancy", "waves", (int)fit.waves, "most_waves", (int)fit.most_waves,
+                     "limit", fit.limit, "vector_registers", (int)fit.vector_registers,
+                     "shared_bytes", (int)fit.shared_bytes);
 }
 
 static json_t *launch_json(const cli_launch *launch) {
@@ -59,10 +84,11 @@ static json_t *launch_json(const cli_launch *launch) {
             json_array_append_new(saved, json_pack("{so so}", "name", text_json(save->name), "path",
                                                    text_json(cli_item_value(save->item))));
     }
-    return json_pack("{so so so sI so}", "kernel", text_json(launch->kernel.name), "groups",
+    return json_pack("{so so so sI so so*}", "kernel", text_json(launch->kernel.name), "groups",
                      triple_json(launch->launch.groups), "threads",
                      triple_json(launch->launch.threads), "steps", (json_int_t)launch->totals.steps,
-                     "saved", saved);
+                     "saved", saved, "stats",
+                     launch->launch.stats ? stats_json(launch->launch.stats) : NULL);
 }
 
 static void put(cli_output *output, const char *text) {

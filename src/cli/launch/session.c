@@ -270,6 +270,7 @@ lw_status cli_session_conclude(const cli_launch *launch, lw_report *report) {
 void cli_session_close(cli_session *session, lw_report *report) {
     cli_print_report(report);
     for (size_t i = 0; i < session->launches.count; i++) {
+        lw_stats_destroy(session->launches.items[i].launch.stats);
         LW_LIST_FREE(session->launches.items[i].arguments);
         LW_LIST_FREE(session->launches.items[i].saves);
         LW_LIST_FREE(session->launches.items[i].expectations);
