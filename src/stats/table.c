@@ -27,9 +27,11 @@ static row make_row(const lw_stats_line *line) {
         snprintf(made.cells[PLACE], sizeof made.cells[PLACE], "+0x%" PRIx64, line->place.offset);
     set_number(&made, EXECUTIONS, counts->executions);
     /* Rounded down, so that 100% means every lane. */
+    unsigned percent = (unsigned)(counts->active_lanes * 100 / LW_MAX(counts->lanes, 1));
+    bool scant = counts->active_lanes && !percent;
     if (counts->lanes)
-        snprintf(made.cells[LANES], sizeof made.cells[LANES], "%u%%",
-                 (unsigned)(counts->active_lanes * 100 / counts->lanes));
+        snprintf(made.cells[LANES], sizeof made.cells[LANES], "%s%u%%", scant ? "<" : "",
+                 scant ? 1 : percent);
     if (counts->transactions) {
         set_number(&made, TRANSACTIONS, counts->transactions);
         set_number(&made, LEAST, counts->least_transactions);
