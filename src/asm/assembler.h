@@ -439,7 +439,7 @@ bool lw_asm_argument(lw_assembler *as, lw_span *text, lw_bytes *out);
 
 bool lw_asm_term(lw_assembler *as, lw_span *text, lw_term *out);
 bool lw_asm_operand(lw_assembler *as, lw_span *text, bool stop_at_bar, lw_expression *out);
-lw_term lw_asm_symbol_term(lw_assembler *as, lw_symbol_id symbol, lw_span at);
+lw_term lw_asm_symbol_term(lw_assembler *as, lw_symbol_id id, lw_span at);
 lw_term lw_asm_combine(lw_assembler *as, lw_operator op, lw_term left, lw_term right);
 extern const lw_specifier lw_specifiers[];
 

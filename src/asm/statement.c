@@ -141,19 +141,19 @@ static bool take_labels(lw_assembler *as, lw_span *text, lw_span *word) {
     for (;;) {
         char first = lw_scan_peek(text);
         as->frame->statement.text.start = text->start;
-        if (lw_starts_name(first)) {
-            *word = lw_scan_name(text);
-        } else if (!first || first == '#') {
+        if (!first || first == '#')
             return false;
-        } else if (lw_is_digit(first)) {
+        if (lw_is_digit(first)) {
             if (!take_numbered_label(as, text))
                 return false;
             continue;
-        } else if (first != '"') {
-            return lw_asm_expected(as, *text, "an instruction, a directive or a label");
-        } else if (!lw_asm_name(as, text, word)) {
-            return false;
         }
+        if (lw_starts_name(first))
+            *word = lw_scan_name(text);
+        else if (first != '"')
+            return lw_asm_expected(as, *text, "an instruction, a directive or a label");
+        else if (!lw_asm_name(as, text, word))
+            return false;
         if (!lw_scan_char(text, ':'))
             return true;
         lw_asm_define_label(as, *word);
@@ -172,11 +172,11 @@ static void run_statement(lw_assembler *as) {
         lw_asm_echo(as);
     if (!take_labels(as, &text, &word))
         return;
-    lw_macro *macro = NULL;
+    lw_macro *macro = find_macro(as, word);
     bool good = false;
     if (lw_scan_char(&text, '='))
         good = lw_asm_assign(as, word, &text);
-    else if ((macro = find_macro(as, word)))
+    else if (macro)
         good = lw_asm_call_macro(as, macro, &text);
     else if (*word.start == '.')
         good = run_directive(as, word, &text);
