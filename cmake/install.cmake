@@ -10,7 +10,7 @@ set_target_properties(lanewise_shared PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 install(TARGETS lanewise lanewise_static lanewise_shared)
-install(FILES include/lanewise.h TYPE INCLUDE)
+install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/lanewise PATTERN "*.png" EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md LICENSE TYPE DOC OPTIONAL)

@@ -74,6 +74,8 @@ lw_finding *lw_checker_find(lw_checker *checker, const lw_wave *wave, uint64_t l
         finding->has_wave = true;
         finding->wave = lw_wave_identify(wave);
         finding->lanes = lanes;
+        if (checker->found)
+            checker->found(checker->found_context, wave, finding, address);
     }
     return finding;
 }

@@ -32,6 +32,10 @@ struct lw_checker {
     lw_check *checks[LW_MAX_OBSERVERS];
     unsigned check_count;
 
+    /* If set, hears of each new finding, before it is filled in. */
+    void (*found)(void *context, const lw_wave *wave, const lw_finding *finding, uint64_t address);
+    void *found_context;
+
     /* An access can come lane by lane; what one instruction does in one wave counts once. */
     struct {
         lw_site site;

@@ -23,22 +23,26 @@ static lw_fault_kind find_global(const lw_step *step, lw_wave *wave, target *to)
     return LW_FAULT_NONE;
 }
 
+uint64_t lw_access_address(const lw_op *op, const lw_wave *wave, unsigned lane, lw_space *space) {
+    uint64_t base = lw_wave_read(wave, op->sources[LW_BASE], lane);
+    uint64_t address = base + lw_wave_word(wave, op->sources[LW_OFFSET], 0, lane) +
+                       (uint64_t)(int64_t)op->access.displacement;
+    *space = op->access.space != LW_GENERIC      ? op->access.space
+             : base >> 32 == LW_SHARED_APERTURE  ? LW_SHARED
+             : base >> 32 == LW_PRIVATE_APERTURE ? LW_PRIVATE
+                                                 : LW_GLOBAL;
+    return *space == LW_GLOBAL ? address : (uint32_t)address;
+}
+
 static lw_fault_kind find_target(const lw_step *step, lw_wave *wave, unsigned lane, target *to) {
     const lw_op *op = step->origin->op;
-    uint64_t base = lw_wave_read(wave, op->sources[LW_BASE], lane);
-    *to = (target){.space = op->access.space,
-                   .address = base + lw_wave_word(wave, op->sources[LW_OFFSET], 0, lane) +
-                              (uint64_t)(int64_t)op->access.displacement};
-    if (to->space == LW_GENERIC)
-        to->space = base >> 32 == LW_SHARED_APERTURE    ? LW_SHARED
-                    : base >> 32 == LW_PRIVATE_APERTURE ? LW_PRIVATE
-                                                        : LW_GLOBAL;
+    *to = (target){0};
+    to->address = lw_access_address(op, wave, lane, &to->space);
     lw_fault_kind fault = LW_FAULT_NONE;
     if (to->space == LW_GLOBAL) {
         fault = find_global(step, wave, to);
     } else {
         bool shared = to->space == LW_SHARED;
-        to->address = (uint32_t)to->address;
         to->memory = shared ? wave->group->shared : wave->private_memory;
         to->offset = to->address + (shared ? 0 : (uint64_t)lane * wave->private_size);
         if (to->address + op->access.bytes >
@@ -50,7 +54,7 @@ static lw_fault_kind find_target(const lw_step *step, lw_wave *wave, unsigned la
     return fault;
 }
 
-static uint64_t updated(const lw_op *op, uint64_t old, uint64_t data, uint64_t more) {
+uint64_t lw_atomic_update(const lw_op *op, uint64_t old, uint64_t data, uint64_t more) {
     if (op->access.update == LW_MOVE)
         return data;
     lw_op update = *op;
@@ -64,20 +68,21 @@ static uint64_t update_atomically(const lw_op *op, void *host, bool shared_by_th
     if (!shared_by_threads) {
         uint64_t old = 0;
         memcpy(&old, host, op->access.bytes);
-        uint64_t next = updated(op, old, data, more);
+        uint64_t next = lw_atomic_update(op, old, data, more);
         memcpy(host, &next, op->access.bytes);
         return old;
     }
     if (op->access.bytes == 8) {
         uint64_t old = __atomic_load_n((uint64_t *)host, __ATOMIC_RELAXED);
-        while (!__atomic_compare_exchange_n((uint64_t *)host, &old, updated(op, old, data, more),
-                                            true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
+        while (!__atomic_compare_exchange_n((uint64_t *)host, &old,
+                                            lw_atomic_update(op, old, data, more), true,
+                                            __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
         }
         return old;
     }
     uint32_t old = __atomic_load_n((uint32_t *)host, __ATOMIC_RELAXED);
     while (!__atomic_compare_exchange_n((uint32_t *)host, &old,
-                                        (uint32_t)updated(op, old, data, more), true,
+                                        (uint32_t)lw_atomic_update(op, old, data, more), true,
                                         __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
     }
     return old;
@@ -109,6 +114,7 @@ __attribute__((noinline)) static void announce_lane(const lw_step *step, lw_wave
     static const uint32_t no_offsets[LW_PASS_LANES];
     lw_announce_touch(wave, &(lw_touch){.op = step->origin->op,
                                         .instruction = step->origin->instruction,
+                                        .instructions_after = step->origin->instructions_after,
                                         .space = to.space,
                                         .region = to.region,
                                         .start = (int64_t)to.offset,
@@ -178,7 +184,7 @@ LW_STEP(lw_step_scalar_load) {
     if (!lw_region_holds(region, address, op->access.bytes))
         return lw_step_access_pass(step, wave);
     uint64_t offset = address - region->address;
-    if (wave->worker->touch_observers)
+    if (wave->worker->announces_loads)
         announce_lane(step, wave, 0, (target){LW_GLOBAL, address, region, region->host, offset});
     for (unsigned word = 0; word < op->result.words; word++)
         wave->file[step->result[0] + word] = lw_load32(region->host + offset + 4 * word);

@@ -44,7 +44,14 @@ void lw_code_destroy(lw_code *code) {
     free(code);
 }
 
-static void note_vector_write(lw_code *code, unsigned end) {
+void lw_code_forget(lw_code *code) {
+    code->blocks.count = 0;
+    code->entry = NULL;
+    lw_map_free(&code->index);
+    lw_arena_free(&code->arena);
+}
+
+void lw_code_note_vectors(lw_code *code, unsigned end) {
     if (end <= LW_VECTOR_REGISTERS && end > code->vectors_written)
         code->vectors_written = end;
 }
@@ -61,9 +68,9 @@ static bool note_instruction(lw_code *code, lw_block *block, const lw_instructio
             (op->access.coherent || op->opcode == LW_ATOMIC))
             block->flags |= LW_BLOCK_POLLS;
         if (op->result.kind == LW_VECTOR)
-            note_vector_write(code, op->result.slot + op->result.words);
+            lw_code_note_vectors(code, op->result.slot + op->result.words);
         if (op->opcode == LW_WRITE_INDEXED)
-            note_vector_write(code, LW_VECTOR_REGISTERS);
+            lw_code_note_vectors(code, LW_VECTOR_REGISTERS);
         if (lw_overlap(op->result, lw_scalar(LW_SLOT_MODE, 1)))
             block->flags |= LW_BLOCK_SETS_MODE;
         if (op->opcode == LW_JUMP || op->opcode == LW_BRANCH) {

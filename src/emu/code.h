@@ -43,4 +43,10 @@ void lw_code_fill_constants(const lw_code *code, const lw_block *block, lw_wave 
 /* No lifted instruction writes a vector register from this one on. */
 unsigned lw_code_vectors_written(const lw_code *code);
 
+/* Counts the vector registers before `end` as written too. */
+void lw_code_note_vectors(lw_code *code, unsigned end);
+
+/* Drops every block. Nothing may be running, or keep a pointer to one. */
+void lw_code_forget(lw_code *code);
+
 #endif

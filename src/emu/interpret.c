@@ -56,6 +56,7 @@ lw_exit lw_interpret(lw_wave *wave, uint64_t until, bool exact) {
             lw_code_fill_constants(machine->code, block, wave);
         wave->steps += block->instruction_count;
         did |= block->flags;
+        wave->worker->running = block;
         exit = block->steps->run(block->steps, wave);
         if (exit >= LW_EXIT_END)
             break;

@@ -38,8 +38,9 @@ typedef enum lw_shape {
 typedef struct lw_touch {
     const lw_op *op;
     const lw_instruction *instruction;
-    lw_space space;          /* never generic */
-    const lw_region *region; /* in global space */
+    uint32_t instructions_after; /* in its block */
+    lw_space space;              /* never generic */
+    const lw_region *region;     /* in global space */
     int64_t start;
     uint8_t *memory; /* byte 0 of the region or space */
     const uint32_t *offsets;
@@ -54,6 +55,7 @@ struct lw_observer {
 
     void (*instrument)(lw_observer *observer, const lw_block *block, lw_hooks *hooks);
     void (*touch)(lw_observer *observer, lw_wave *wave, const lw_touch *touch);
+    bool ignores_loads; /* loads then cost nothing, unless another observer wants them */
 
     /* Before the waves' entry block. A worker uses the same lw_group for many groups. */
     void (*group_starts)(lw_observer *observer, lw_group *group);

@@ -49,10 +49,6 @@ typedef struct lw_wave {
 typedef struct lw_group {
     uint64_t number; /* its place in launch order */
     uint32_t id[3];
-    uint8_t *shared;
-    uint32_t shared_size;
-
-    lw_wave *waves[LW_MAX_GROUP_WAVES];
     uint32_t wave_count, live_waves, waiting_waves;
     uint32_t current;    /* the wave whose turn it is */
     uint64_t turn_start; /* its step count then */
@@ -60,6 +56,10 @@ typedef struct lw_group {
     uint64_t slice_steps;
     uint32_t slice_did;
 
+    /* From here on, the same for every group that this storage serves. */
+    uint8_t *shared;
+    uint32_t shared_size;
+    lw_wave *waves[LW_MAX_GROUP_WAVES];
     void *observed[LW_MAX_OBSERVERS];
 } lw_group;
 

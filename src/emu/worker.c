@@ -8,6 +8,8 @@ lw_worker *lw_worker_create(const lw_machine *machine, lw_group_source *source,
     lw_worker *worker = lw_allocate_aligned(128, sizeof *worker);
     worker->machine = machine;
     worker->touch_observers = machine->touch_observers[0] ? machine->touch_observers : NULL;
+    for (lw_observer *const *observer = machine->touch_observers; *observer; observer++)
+        worker->announces_loads |= !(*observer)->ignores_loads;
     worker->source = source;
     for (unsigned i = 0; i < LW_WINDOWS; i++)
         worker->windows[i] = &nowhere;
@@ -29,6 +31,14 @@ lw_wave *lw_worker_wave(const lw_worker *worker) {
         return NULL;
     const lw_group *group = worker->groups.items[worker->current];
     return group->waves[group->current];
+}
+
+void lw_worker_forget_code(lw_worker *worker) {
+    lw_code_forget(worker->machine->code);
+    memset((void *)worker->recent, 0, sizeof worker->recent);
+    for (size_t i = 0; i < worker->groups.count; i++)
+        for (uint32_t k = 0; k < worker->groups.items[i]->wave_count; k++)
+            worker->groups.items[i]->waves[k]->next_block = NULL;
 }
 
 static bool claim_group(lw_worker *worker, uint64_t *number) {
@@ -132,6 +142,8 @@ static void end_turn(lw_worker *worker, lw_wave *wave, lw_exit exit) {
 
 lw_worker_state lw_worker_run(lw_worker *worker, uint64_t budget, bool exact) {
     uint64_t end = worker->steps + budget;
+    bool one_turn = worker->pauses_after_turn;
+    worker->pauses_after_turn = false;
     while (worker->resident && lw_worker_wave(worker)->group->number >= worker->source->limit)
         retire_group(worker);
     for (;;) {
@@ -145,9 +157,14 @@ lw_worker_state lw_worker_run(lw_worker *worker, uint64_t budget, bool exact) {
         if (worker->steps >= end)
             return LW_WORKER_PAUSED;
         uint64_t before = wave->steps;
+        worker->others_steps = worker->steps - before;
         lw_exit exit = lw_interpret(wave, before + (end - worker->steps), exact);
         worker->steps += wave->steps - before;
-        if (exit != LW_EXIT_NEXT && exit != LW_EXIT_FAULT)
-            end_turn(worker, wave, exit);
+        worker->running = NULL;
+        if (exit == LW_EXIT_NEXT || exit == LW_EXIT_FAULT)
+            continue;
+        end_turn(worker, wave, exit);
+        if (one_turn)
+            end = worker->steps;
     }
 }

@@ -22,6 +22,7 @@ typedef struct lw_group_source {
 typedef struct lw_worker {
     const lw_machine *machine;
     lw_observer *const *touch_observers; /* NULL if there are none */
+    bool announces_loads;
     lw_group_source *source;
     uint64_t next_group, batch_end;
 
@@ -30,6 +31,9 @@ typedef struct lw_worker {
     bool wants_another;
 
     uint64_t steps, groups_done;
+    bool pauses_after_turn;  /* for one call of lw_worker_run */
+    const lw_block *running; /* NULL between blocks */
+    uint64_t others_steps;   /* `steps` less the running wave's own */
     lw_fault fault;
 
     const lw_region *windows[LW_WINDOWS]; /* the region that each access reached last */
@@ -51,6 +55,18 @@ void lw_worker_destroy(lw_worker *worker);
  * pause, lw_worker_wave is the wave that runs next. */
 lw_worker_state lw_worker_run(lw_worker *worker, uint64_t budget, bool exact);
 lw_wave *lw_worker_wave(const lw_worker *worker);
+
+/* From a hook or a touch: how many instructions the worker ran before the one at hand. */
+static inline uint64_t lw_worker_moment(const lw_wave *wave, uint32_t instructions_after) {
+    return wave->worker->others_steps + wave->steps - instructions_after - 1;
+}
+
+/* For a machine's only worker: lifts all code anew, so that observers can ask for other hooks. */
+void lw_worker_forget_code(lw_worker *worker);
+
+/* worker_state.c: for a paused worker that has its source to itself. */
+void lw_worker_save(const lw_worker *worker, lw_bytes *out);
+void lw_worker_restore(lw_worker *worker, const lw_bytes *saved);
 
 /* group.c */
 

@@ -138,6 +138,7 @@ __attribute__((noinline)) static void announce(const lw_step *step, lw_wave *wav
                                                                          : LW_SCATTERED;
     lw_touch touch = {.op = op,
                       .instruction = step->origin->instruction,
+                      .instructions_after = step->origin->instructions_after,
                       .space = to->space,
                       .region = to->region,
                       .start = to->start,
@@ -194,7 +195,7 @@ INLINE bool load(const lw_step *step, lw_wave *wave, lw_space space, unsigned by
     reach from;
     if (!lanes || !find_reach(step, wave, space, lanes, bytes, false, &from))
         return false;
-    if (wave->worker->touch_observers)
+    if (wave->worker->announces_loads)
         announce(step, wave, lanes, &from);
     u32v loaded[LW_WIDEST_VECTOR_ACCESS / 4 * CHUNKS];
     EACH_CHUNK(i) {
