@@ -22,12 +22,26 @@ static const char *next_line(const char *line) {
     return *line ? line + 1 : line;
 }
 
+static const char *mark_of(const char *line) {
+    return strstr(format_text("%.*s", (int)strcspn(line, "\n"), line), "; <- ");
+}
+
+bool has_marked_error(const char *output, const char *source) {
+    unsigned number = 1;
+    for (const char *line = source; *line; line = next_line(line), number++) {
+        const char *mark = mark_of(line);
+        if (mark && has_finding(output, number, "error", strrchr(mark, ' ') + 1))
+            return true;
+    }
+    return false;
+}
+
 const char *expect_marks(const char *command, const char *source) {
     write_text("marked.s", source);
     command_result result = run_command("lanewise %s marked.s", command);
     unsigned number = 1, marks = 0, errors = 0;
     for (const char *line = source; *line; line = next_line(line), number++) {
-        const char *mark = strstr(format_text("%.*s", (int)strcspn(line, "\n"), line), "; <- ");
+        const char *mark = mark_of(line);
         if (!mark)
             continue;
         bool warning = strstr(mark, "warning ");
@@ -65,4 +79,9 @@ const char *expect_mistake(const char *command, const char *source) {
     assert_contains(mistake, "; <- ");
     expect_marks(command, one_twin(source, true));
     return expect_marks(command, mistake);
+}
+
+const char *run_and_check(const char *source) {
+    expect_mistake("check", source);
+    return expect_mistake("run", source);
 }

@@ -26,6 +26,12 @@
 const char *expect_marks(const char *command, const char *source);
 const char *expect_mistake(const char *command, const char *source);
 
+/* For a mistake that both `run` and `check` find. */
+const char *run_and_check(const char *source);
+
+/* Whether any marked line got its error. */
+bool has_marked_error(const char *output, const char *source);
+
 /* Whether the output has a finding at this line of a file whose name ends `.s`. */
 bool has_finding(const char *output, unsigned line, const char *severity, const char *id);
 

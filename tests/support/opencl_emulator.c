@@ -45,6 +45,8 @@ void run_on_emulator(const char *object_path, const opencl_launch *launch,
                                        report, &run.program);
     if (status == LW_OK)
         status = lw_program_find_kernel(run.program, launch->kernel, report, &run.kernel);
+    if (status == LW_OK && !run.fast && !run.vector_path)
+        status = lw_program_check(run.program, &(lw_check_options){.kernel = run.kernel}, report);
     if (status == LW_OK)
         status = lw_device_open(NULL, report, &device);
     if (status == LW_OK)
