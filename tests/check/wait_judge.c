@@ -5,7 +5,7 @@
 enum { VM, VS, LGKM, COUNTERS, NO_WAIT = 64, VGPRS = 128, REGISTERS = VGPRS + 256 };
 
 typedef struct line {
-    uint64_t address, target;
+    uint64_t address, function, target;
     const char *text;
     bool starts_kernel, starts_function, is_wait, in_order;
     unsigned counters, waits[COUNTERS], guards;
@@ -97,26 +97,37 @@ static void parse_listing(const char *text, listing *code) {
     }
 }
 
-static bool is_address_taken(const listing *code, uint64_t address) {
-    uint64_t pc = 0;
-    for (const line *l = code->lines.items; l < code->lines.items + code->lines.count; l++) {
-        if (starts(l, "s_getpc"))
-            pc = l->address + 4;
-        else if (starts(l, "s_add_u32") &&
-                 (uint32_t)(pc + strtoull(strrchr(l->text, ',') + 1, NULL, 0)) == address)
+/* A call's target is made from s_getpc_b64 and the last addition to the call's register. */
+static uint64_t call_target(const line *call) {
+    unsigned long reg = strtoul(strrchr(call->text, '[') + 1, NULL, 10);
+    const line *addition = call, *getpc = NULL;
+    for (const char *start = format_text("s_add_u32 s%lu,", reg); !starts(addition, start);
+         addition--)
+        assert_false(addition->starts_function);
+    for (getpc = addition; !starts(getpc, "s_getpc"); getpc--)
+        assert_false(getpc->starts_function);
+    return (uint32_t)(getpc->address + 4 + strtoull(strrchr(addition->text, ',') + 1, NULL, 0));
+}
+
+static bool is_called(const listing *code, uint64_t function) {
+    for (size_t i = 0; i < code->lines.count; i++)
+        if (starts(&code->lines.items[i], "s_swappc") && code->lines.items[i].target == function)
             return true;
-    }
     return false;
 }
 
-/* clang leaves a copy of each kernel as a function, which nothing calls unless it is unoptimised.
- */
-static void drop_unused_functions(listing *code) {
+/* clang leaves a copy of each kernel as a function, which only unoptimised code calls. */
+static void link_functions(listing *code) {
+    for (line *l = code->lines.items; l < code->lines.items + code->lines.count; l++) {
+        l->function = l->starts_function ? l->address : l[-1].function;
+        if (starts(l, "s_swappc"))
+            l->target = call_target(l);
+    }
     listing used = {0};
     bool keeping = false;
     for (const line *l = code->lines.items; l < code->lines.items + code->lines.count; l++) {
         if (l->starts_function)
-            keeping = l->starts_kernel || is_address_taken(code, l->address);
+            keeping = l->starts_kernel || is_called(code, l->address);
         if (keeping)
             LW_PUSH(used.lines, *l);
     }
@@ -124,14 +135,12 @@ static void drop_unused_functions(listing *code) {
     *code = used;
 }
 
-/* Any call may go to any function, and any return to any call: paths that do not exist can make a
- * redundant wait seem needed, but never the reverse. */
+/* A function may return to any of its callers: paths that do not exist can make a redundant wait
+ * seem needed, but never the reverse. */
 static bool leads_to(const listing *code, const line *from, size_t index) {
     const line *to = &code->lines.items[index];
-    if (starts(from, "s_swappc"))
-        return to->starts_function && !to->starts_kernel;
     if (starts(from, "s_setpc"))
-        return index && starts(to - 1, "s_swappc");
+        return index && starts(to - 1, "s_swappc") && to[-1].target == from->function;
     return to->address == from->target;
 }
 
@@ -202,7 +211,7 @@ judged_waits judge_waits(const char *object_path) {
     listing code = {0};
     parse_listing(run_ok("llvm-objdump-22 -t -d --mattr=+real-true16 '%s'", object_path).out,
                   &code);
-    drop_unused_functions(&code);
+    link_functions(&code);
     for (unsigned i = 0; i < 2; i++)
         code.seen[i] = lw_allocate(code.lines.count * NO_WAIT + 1, sizeof(unsigned));
     for (size_t i = 0; i < code.lines.count; i++)
