@@ -59,13 +59,13 @@ static lw_hook_function *choose_hook(const lw_dispatch *dispatch, const lw_op *o
 
 static void instrument(lw_observer *observer, const lw_block *block, lw_hooks *hooks) {
     const descriptor_check *watch = (descriptor_check *)observer;
-    for (uint16_t i = 0; i < block->instruction_count; i++) {
+    for (uint32_t i = 0; i < block->instruction_count; i++) {
         const lw_instruction *instruction = &block->instructions[i];
         for (uint16_t k = 0; k < instruction->op_count; k++) {
             suspect s = {watch, instruction, &instruction->ops[k]};
             lw_hook_function *function = choose_hook(watch->subject.dispatch, s.op);
             if (function)
-                LW_PUSH(hooks->list, (lw_hook){i, k, false, function,
+                LW_PUSH(hooks->list, (lw_hook){(uint16_t)i, k, false, function,
                                                lw_arena_copy(hooks->arena, &s, sizeof s)});
         }
     }

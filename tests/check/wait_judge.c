@@ -2,7 +2,7 @@
 
 #include "base/span.h"
 
-enum { VM, VS, LGKM, COUNTERS, NO_WAIT = 64, VGPRS = 128, REGISTERS = VGPRS + 256 };
+enum { NO_WAIT = 64, VGPRS = 128, REGISTERS = VGPRS + 256 };
 
 typedef struct line {
     uint64_t address, function, target;
@@ -207,6 +207,15 @@ static void search(listing *code, const line *access, unsigned counter, place st
     LW_LIST_FREE(to_do);
 }
 
+static judged_wait describe_wait(const line *l) {
+    judged_wait wait = {.address = l->address, .guards = l->guards};
+    for (unsigned counter = 0; counter < COUNTERS; counter++) {
+        wait.empties |= l->waits[counter] ? 0 : 1U << counter;
+        wait.partial |= l->waits[counter] && l->waits[counter] != NO_WAIT;
+    }
+    return wait;
+}
+
 judged_waits judge_waits(const char *object_path) {
     listing code = {0};
     parse_listing(run_ok("llvm-objdump-22 -t -d --mattr=+real-true16 '%s'", object_path).out,
@@ -221,7 +230,7 @@ judged_waits judge_waits(const char *object_path) {
     judged_waits waits = {0};
     for (size_t i = 0; i < code.lines.count; i++)
         if (code.lines.items[i].is_wait)
-            LW_PUSH(waits, (judged_wait){code.lines.items[i].address, code.lines.items[i].guards});
+            LW_PUSH(waits, describe_wait(&code.lines.items[i]));
     free(code.seen[0]);
     free(code.seen[1]);
     LW_LIST_FREE(code.lines);

@@ -9,9 +9,13 @@
  * neither, the wait is redundant. */
 enum { GUARDS_REGISTER = 1, GUARDS_BARRIER = 2 };
 
+enum { VM, VS, LGKM, COUNTERS };
+
 typedef struct judged_wait {
     uint64_t address;
     unsigned guards;
+    unsigned empties; /* a bit for each counter that it waits to be zero */
+    bool partial;     /* it waits for some other count too */
 } judged_wait;
 
 typedef LW_LIST(judged_wait) judged_waits;

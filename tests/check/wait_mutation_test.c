@@ -2,9 +2,9 @@
 #include <glob.h>
 
 #include "base/bits.h"
-#include "check/wait_judge.h"
+#include "check/wait_replay.h"
 #include "object/program.h"
-#include "support/opencl.h"
+#include "support/opencl_file.h"
 
 #define KERNELS SOURCE_DIR "/tests/opencl/kernels/"
 
@@ -75,6 +75,10 @@ static void mutate(const char *source, const char *options, unsigned wave_size, 
     victim v = compile(source, options, wave_size);
     assert_string_equal(findings_of(v.program), "");
     judged_waits waits = judge_waits(v.object);
+    opencl_file file;
+    open_opencl_file(&file, source, options, wave_size);
+    replay_waits(file.session.device, &file.session.launches.items[0].launch, &waits);
+    close_opencl_file(&file);
     for (size_t i = 0; i < waits.count; i++) {
         judged_wait wait = waits.items[i];
         bool caught = is_caught(&v, wait);
