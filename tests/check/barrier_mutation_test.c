@@ -30,9 +30,11 @@ static void record_byte(recorder *self, const lw_wave *wave, const lw_touch *tou
     uint64_t *waves = self->uses.items[*lw_map_find(&self->places, key)].waves;
     uint64_t own = UINT64_C(1) << wave->index;
     unsigned opcode = touch->op->opcode;
-    for (unsigned other = LW_LOAD; other <= LW_ATOMIC; other++)
+    for (unsigned other = LW_LOAD; other <= LW_ATOMIC; other++) {
         self->conflict |= (other != opcode || opcode == LW_STORE) && waves[other - LW_LOAD] & ~own;
-    waves[opcode - LW_LOAD] |= own;
+        if (other == opcode)
+            waves[other - LW_LOAD] |= own;
+    }
 }
 
 static void record(lw_observer *observer, lw_wave *wave, const lw_touch *touch) {

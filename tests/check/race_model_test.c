@@ -47,7 +47,8 @@ static void choose_place(uint64_t *seed, step *s) {
     s->bytes = s->action >= ADD ? 4 : sizes[random_below(seed, LW_COUNT(sizes))];
     s->stride = s->bytes * random_below(seed, 3);
     s->start = chance(seed, 2) ? 128 * random_below(seed, 6) : s->bytes * random_below(seed, 40);
-    s->lanes = chance(seed, 2) ? UINT32_MAX : (uint32_t)(random_next(seed) & random_next(seed)) | 1;
+    uint64_t bits = random_next(seed);
+    s->lanes = chance(seed, 2) ? UINT32_MAX : (uint32_t)(bits & bits >> 32) | 1;
     if (s->action == ADD_RETURNING || (s->action == ADD && chance(seed, 2)))
         *s =
             (step){s->action, s->group, s->wave, s->shared, chance(seed, 8) ? 0 : 2044, 0, 4, 1, 0};
