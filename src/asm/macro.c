@@ -274,7 +274,7 @@ static bool can_afford(lw_assembler *as, const lw_body *body, uint64_t count) {
 static bool repeat(lw_assembler *as, lw_span *text, int kind) {
     static const char *const openers[] = {".rept", ".rep", ".irp", ".irpc", NULL};
     static const char *const closers[] = {".endr", NULL};
-    static const char *const names[] = {".rept", ".irp", ".irpc"};
+    const char *name = kind == BY_COUNT ? ".rept" : kind == BY_VALUE ? ".irp" : ".irpc";
     lw_bytes values = {0};
     int64_t count = 0;
     lw_body body;
@@ -284,7 +284,7 @@ static bool repeat(lw_assembler *as, lw_span *text, int kind) {
     good = lw_asm_read_body(as, openers, closers, &body) && good &&
            can_afford(as, &body, (uint64_t)count);
     lw_line row = as->frame->row;
-    lw_frame *frame = good ? lw_asm_push(as, LW_FRAME_REPEAT, names[kind]) : NULL;
+    lw_frame *frame = good ? lw_asm_push(as, LW_FRAME_REPEAT, name) : NULL;
     if (!frame) {
         lw_bytes_free(&values);
         return false;
