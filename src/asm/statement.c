@@ -167,7 +167,7 @@ static lw_macro *find_macro(const lw_assembler *as, lw_span word) {
 
 static void run_statement(lw_assembler *as) {
     lw_span text = as->frame->statement.text;
-    lw_span word = {0};
+    lw_span word = text;
     if (as->echoing)
         lw_asm_echo(as);
     if (!take_labels(as, &text, &word))
