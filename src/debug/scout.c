@@ -87,7 +87,7 @@ static void start_scout(lw_replay *replay, bool screening) {
     lw_scout_forget(replay);
     lw_scout *scout = replay->scout = lw_allocate(1, sizeof *scout);
     copy_memory(replay);
-    scout->checker = lw_checker_create(scout->machine, &replay->launch, screening);
+    scout->checker = lw_checker_create(scout->machine, &replay->launch, screening, true);
     scout->checker->found = see_finding;
     scout->checker->found_context = scout;
     scout->source.limit = scout->machine->group_count;
