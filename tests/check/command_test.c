@@ -91,14 +91,12 @@ static void every_lesson_is_true(void **state) {
     for (size_t i = 0; lw_finding_id(i); i++) {
         const char *id = lw_finding_id(i);
         const char *lesson = run_ok("lanewise explain %s", id).out;
-        const char *wrong = strstr(lesson, "\nWrong:\n"), *right = strstr(lesson, "\nRight:\n");
-        assert_true(wrong && right);
-        wrong += strlen("\nWrong:\n");
-        write_text("k.s", format_text("%.*s", (int)(right - wrong), wrong));
-        command_result result = run_command("lanewise run k.s");
+        write_text("lesson", lesson);
+        command_result result =
+            run_command("sed '1,/^Wrong:/d; /^Right:/,$d' lesson > k.s && lanewise run k.s");
         assert_int_equal(result.status, 1);
         assert_contains(result.err, format_text("[%s]", id));
-        expect_marks("run", right + strlen("\nRight:\n"));
+        expect_marks("run", run_ok("sed '1,/^Right:/d' lesson").out);
     }
 }
 
