@@ -8,11 +8,6 @@
 /* A pipe's size is only known at its end, and /dev/zero has none. */
 #define LARGEST_PIPED ((uint64_t)4 << 30)
 
-bool cli_has_ending(const char *path, const char *ending) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ending) == 0;
-}
-
 static void reverse_each(uint8_t *elements, size_t count, size_t size) {
     for (uint8_t *element = elements; count--; element += size) {
         uint64_t value = 0;

@@ -23,7 +23,10 @@ lw_status cli_write_array(const char *path, const cli_layout *layout, const void
 /* Finds what would stop cli_write_array, as far as that can be known before there is data. */
 lw_status cli_check_array_path(const char *path, const cli_layout *layout, lw_report *report);
 
-bool cli_has_ending(const char *path, const char *ending);
+static inline bool cli_has_ending(const char *path, const char *ending) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
 
 /* The formats */
 

@@ -70,6 +70,8 @@ static lw_status load_program(cli_session *session, const cli_input *input, lw_r
 }
 
 lw_status cli_session_load(cli_session *session, lw_report *report) {
+    if (session->input)
+        return load_program(session, session->input, report);
     cli_input input;
     lw_status status = cli_read_input(session->path, report, &input);
     if (status == LW_OK)

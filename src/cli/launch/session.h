@@ -44,6 +44,7 @@ typedef struct cli_launch {
 typedef struct cli_session {
     cli_plan plan, written;
     const char *path;
+    const cli_input *input; /* if set, what the path holds, so that no file is read */
     lw_arena arena;
     lw_program *program;
     lw_device *device;
