@@ -24,7 +24,7 @@ if(LW_WERROR)
   add_compile_options(-Werror)
 endif()
 if(LW_SANITIZE)
-  add_compile_options(-fsanitize=${LW_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_compile_options(-fsanitize=${LW_SANITIZE} -fno-sanitize-recover=all -g1 -O1)
   add_link_options(-fsanitize=${LW_SANITIZE})
 endif()
 

@@ -14,7 +14,7 @@ static const struct command {
 
     {"dis", cli_dis, "disassemble to text that assembles to the same bytes"},
 
-    {"explain", cli_explain, "teach a kind of finding, or list the instructions that do not run"},
+    {"explain", cli_explain, "explain an instruction, machine code or a kind of finding"},
 
     {"devices", cli_devices, "list what can run kernels here"},
     {"check", cli_check, "find the mistakes that need no run"},

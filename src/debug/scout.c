@@ -5,7 +5,7 @@
 #include "base/bits.h"
 #include "check/checker.h"
 
-enum { STINT = 1 << 16 };
+enum { STINT = 1 << 16, FARTHEST_AHEAD = 1 << 22 };
 
 typedef struct lw_scout {
     lw_memory memory;
@@ -17,6 +17,9 @@ typedef struct lw_scout {
     lw_worker *worker;
     lw_worker_state state;
     uint64_t next_edit;
+    /* A screen may notice a race only as its group ends. Moments before `cleared` are past that;
+     * `trial` will be, once `trial_groups` have ended. */
+    uint64_t cleared, trial, trial_groups;
     LW_LIST(lw_sighting) sightings;
 } lw_scout;
 
@@ -104,6 +107,16 @@ static void run_stint(lw_replay *replay) {
     bool edit_is_near = left <= 2 * STINT;
     scout->state = lw_worker_run(scout->worker, edit_is_near ? left : STINT, edit_is_near);
     scout->next_edit = lw_apply_edits(replay, scout->worker, NULL);
+
+    const lw_worker *worker = scout->worker;
+    if (!scout->checker->screening) {
+        scout->cleared = worker->steps;
+    } else if (worker->groups_done >= scout->trial_groups ||
+               worker->steps - scout->trial > FARTHEST_AHEAD) {
+        scout->cleared = scout->trial;
+        scout->trial = worker->steps;
+        scout->trial_groups = scout->source.next;
+    }
 }
 
 size_t lw_scout_findings(lw_replay *replay, uint64_t moment, const lw_sighting **sightings) {
@@ -115,7 +128,7 @@ size_t lw_scout_findings(lw_replay *replay, uint64_t moment, const lw_sighting *
         const lw_scout *scout = replay->scout;
         if (scout->checker->screening && scout->checker->suspicious) {
             start_scout(replay, false);
-        } else if (scout->state == LW_WORKER_PAUSED && scout->worker->steps <= moment &&
+        } else if (scout->state == LW_WORKER_PAUSED && scout->cleared <= moment &&
                    !lw_replay_interrupted(replay)) {
             run_stint(replay);
         } else {

@@ -13,9 +13,13 @@ typedef struct target {
 
 static lw_fault_kind find_global(const lw_step *step, lw_wave *wave, target *to) {
     const lw_op *op = step->origin->op;
-    to->region = lw_memory_find(wave->worker->machine->memory, to->address, op->access.bytes);
+    const lw_region **window = &wave->worker->windows[step->window];
+    to->region = lw_region_holds(*window, to->address, op->access.bytes)
+                     ? *window
+                     : lw_memory_find(wave->worker->machine->memory, to->address, op->access.bytes);
     if (!to->region)
         return LW_FAULT_BOUNDS;
+    *window = to->region;
     if (op->opcode != LW_LOAD && !to->region->writable)
         return LW_FAULT_READ_ONLY;
     to->memory = to->region->host;
@@ -49,7 +53,7 @@ static lw_fault_kind find_target(const lw_step *step, lw_wave *wave, unsigned la
             (shared ? wave->group->shared_size : wave->private_size))
             fault = LW_FAULT_BOUNDS;
     }
-    if (!fault && op->opcode == LW_ATOMIC && to->address % op->access.bytes)
+    if (!fault && op->opcode == LW_ATOMIC && (to->address & (op->access.bytes - 1U)))
         fault = LW_FAULT_MISALIGNED;
     return fault;
 }
@@ -57,6 +61,8 @@ static lw_fault_kind find_target(const lw_step *step, lw_wave *wave, unsigned la
 uint64_t lw_atomic_update(const lw_op *op, uint64_t old, uint64_t data, uint64_t more) {
     if (op->access.update == LW_MOVE)
         return data;
+    if (op->access.update == LW_ADD && !lw_is_float(op->type))
+        return (old + data) & lw_low_bits(8U * op->access.bytes);
     lw_op update = *op;
     update.opcode = op->access.update;
     return lw_evaluate(&update, old, data, more);
@@ -66,10 +72,12 @@ uint64_t lw_atomic_update(const lw_op *op, uint64_t old, uint64_t data, uint64_t
 static uint64_t update_atomically(const lw_op *op, void *host, bool shared_by_threads,
                                   uint64_t data, uint64_t more) {
     if (!shared_by_threads) {
-        uint64_t old = 0;
-        memcpy(&old, host, op->access.bytes);
+        uint64_t old = op->access.bytes == 8 ? lw_load64(host) : lw_load32(host);
         uint64_t next = lw_atomic_update(op, old, data, more);
-        memcpy(host, &next, op->access.bytes);
+        if (op->access.bytes == 8)
+            lw_store64(host, next);
+        else
+            lw_store32(host, (uint32_t)next);
         return old;
     }
     if (op->access.bytes == 8) {
@@ -158,8 +166,6 @@ __attribute__((noinline)) bool lw_access_lanes(const lw_step *step, lw_wave *wav
         if (wave->worker->touch_observers)
             announce_lane(step, wave, lane, targets[lane]);
         access_lane(op, wave, lane, &targets[lane]);
-        if (targets[lane].region && op->access.scalar)
-            wave->worker->windows[step->window] = targets[lane].region;
     }
     uint64_t written = op->masked || op->access.scalar ? exec : lw_low_bits(wave->lanes);
     for (uint64_t rest = written & lanes & ~active; rest; rest &= rest - 1)

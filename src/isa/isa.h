@@ -14,6 +14,7 @@ typedef struct lw_isa {
     const struct lw_isa_directives *directives; /* isa/directives.h: kernels as text */
     const struct lw_isa_meaning *meaning;       /* isa/meaning.h: running it */
     const struct lw_isa_addresses *addresses;   /* isa/addresses.h: for listings */
+    const struct lw_isa_manual *manual;         /* isa/manual.h: for `explain` */
 } lw_isa;
 
 /* The instruction sets in turn; NULL after the last. */

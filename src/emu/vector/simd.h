@@ -30,8 +30,15 @@ typedef float f32h VECTOR(LW_WIDTH * 2);
 
 /* A pass's 32 lanes take this many vectors. */
 enum { CHUNKS = LW_PASS_LANES / LW_WIDTH };
-#define EACH_CHUNK(i) _Pragma("GCC unroll 8") for (unsigned i = 0; i < CHUNKS; i++)
-#define EACH_ELEMENT(i, count) _Pragma("GCC unroll 16") for (unsigned i = 0; i < (count); i++)
+/* Unrolled, a step keeps its chunks in registers. That is not worth its compile time for plain C,
+ * or under a sanitizer. */
+#if (LW_WIDTH > 4 || defined(LW_NEON)) && !defined(__SANITIZE_ADDRESS__)
+#define UNROLLED _Pragma("GCC unroll 16")
+#else
+#define UNROLLED
+#endif
+#define EACH_ELEMENT(i, count) UNROLLED for (unsigned i = 0; i < (count); i++)
+#define EACH_CHUNK(i) EACH_ELEMENT(i, CHUNKS)
 
 #if LW_WIDTH == 16
 #define X86(name) _mm512_##name

@@ -1,5 +1,6 @@
 #include "isa/addresses.h"
 #include "isa/amd/kernel.h"
+#include "isa/amd/manual/manual.h"
 #include "isa/amd/text.h"
 
 static const lw_chip chips[] = {
@@ -25,5 +26,6 @@ const lw_isa lw_amd_isa = {
     .syntax = &syntax,
     .meaning = &lw_amd_isa_meaning,
     .addresses = &lw_amd_addresses,
+    .manual = &lw_amd_manual,
     .directives = &lw_amd_directives,
 };

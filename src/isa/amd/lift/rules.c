@@ -65,6 +65,10 @@ static const struct {
     {"s_subvector_loop_{begin,end}", "RDNA3's manual does not define subvector loops"},
 };
 
+bool lw_amd_runs(const lw_amd_opcode *opcode) {
+    return lw_amd_find_rule(opcode);
+}
+
 const char *lw_amd_refusal(const lw_amd_opcode *opcode) {
     for (size_t i = 0; i < LW_COUNT(refusals); i++)
         if (lw_amd_names_include(refusals[i].names, opcode->name))

@@ -3,16 +3,13 @@
 #define LW_ISA_AMD_LIFT_RULES_H
 
 #include "isa/amd/lift/lift.h"
+#include "isa/amd/lift/names.h"
 
 /* The tables of rules in turn; NULL after the last. */
 const lw_amd_rule *lw_amd_rule_table(size_t index);
 
-/* Whether a rule's `names` include this one. A last `*` stands for any ending. */
-bool lw_amd_names_include(const char *names, const char *name);
-
 /* NULL if the opcode has no meaning; lw_amd_refusal then says why. */
 const lw_amd_rule *lw_amd_find_rule(const lw_amd_opcode *opcode);
-const char *lw_amd_refusal(const lw_amd_opcode *opcode);
 
 /* Reasons that also apply to some forms of instructions that otherwise run. */
 extern const char lw_amd_no_gds[], lw_amd_no_message[], lw_amd_no_register[];
