@@ -290,6 +290,8 @@ typedef struct lw_occupancy {
 } lw_occupancy;
 
 LW_API lw_stats *lw_stats_create(void);
+/* The same, but its lines are always single instructions, as if there were no source. */
+LW_API lw_stats *lw_stats_create_by_instruction(void);
 LW_API void lw_stats_destroy(lw_stats *stats);
 /* In the order of the source. NULL after the last. */
 LW_API const lw_stats_line *lw_stats_line_at(const lw_stats *stats, size_t index);

@@ -19,7 +19,7 @@ static const struct command {
     {"devices", cli_devices, "list what can run kernels here"},
     {"check", cli_check, "find the mistakes that need no run"},
     {"debug", NULL, "step through a kernel"},
-    {"learn", NULL, "take the course"},
+    {"learn", cli_learn, "take the course"},
     {"vgpu", NULL, "run a program against a virtual GPU"},
 };
 

@@ -7,10 +7,16 @@ lw_stats *lw_stats_create(void) {
     return lw_allocate(1, sizeof(lw_stats));
 }
 
+lw_stats *lw_stats_create_by_instruction(void) {
+    lw_stats *stats = lw_stats_create();
+    stats->by_instruction = true;
+    return stats;
+}
+
 static void clear(lw_stats *stats) {
     LW_LIST_FREE(stats->lines);
     lw_arena_free(&stats->arena);
-    *stats = (lw_stats){0};
+    *stats = (lw_stats){.by_instruction = stats->by_instruction};
 }
 
 void lw_stats_destroy(lw_stats *stats) {
@@ -97,6 +103,8 @@ void lw_stats_add(lw_stats *stats, const lw_machine *machine, const lw_instructi
     place.file = lw_arena_string(&stats->arena, place.file ? place.file : "");
     place.symbol = lw_arena_string(&stats->arena, place.symbol ? place.symbol : "");
     place.column = 0;
+    if (stats->by_instruction)
+        place.line = 0;
     if (!place.line)
         place.text = disassemble(machine, instruction, &stats->arena);
     LW_PUSH(stats->lines, (lw_stats_line){place, *counts});

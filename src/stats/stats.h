@@ -10,6 +10,7 @@ struct lw_stats {
     lw_occupancy occupancy;
     const char *kernel;
     uint64_t waves;
+    bool by_instruction;
     lw_arena arena; /* every string */
 };
 

@@ -80,7 +80,7 @@ static void assemble_listing(const char *folder, lw_span block) {
 
 static void page_is_true(void **path) {
     const char *folder = format_text("page-%s", strrchr(*path, '/') + 1);
-    run_ok("mkdir %s && cp -r '%s/examples' %s", folder, SOURCE_DIR, folder);
+    run_ok("rm -rf %s && mkdir %s && cp -r '%s/examples' %s", folder, folder, SOURCE_DIR, folder);
     lw_span page = lw_span_of((const char *)read_bytes(*path).data);
     for (take_until(&page, "```"); !lw_span_empty(page); take_until(&page, "```")) {
         lw_span fence = take_line(&page);
@@ -94,5 +94,5 @@ static void page_is_true(void **path) {
 }
 
 int main(void) {
-    return test_each_file("{README.md,docs/*.md}", page_is_true);
+    return test_each_file("{README.md,docs/*.md,course/*.md}", page_is_true);
 }
