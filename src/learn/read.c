@@ -128,9 +128,14 @@ static const struct field {
     bool (*read)(reader *r);
     bool is_prose; /* and so keeps its line breaks */
 } fields[] = {
-    {"title", read_title, false},   {"chapter", read_chapter, false},     {"task", read_task, true},
-    {"launch", read_launch, false}, {"parameter", read_parameter, false}, {"want", read_want, false},
-    {"budget", read_budget, false}, {"hint", read_hint, true},
+    {"title", read_title, false},
+    {"chapter", read_chapter, false},
+    {"task", read_task, true},
+    {"launch", read_launch, false},
+    {"parameter", read_parameter, false},
+    {"want", read_want, false},
+    {"budget", read_budget, false},
+    {"hint", read_hint, true},
 };
 
 static bool read_field(reader *r) {

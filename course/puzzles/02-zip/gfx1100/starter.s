@@ -1,0 +1,8 @@
+.target gfx1100
+.kernel zip, out: f32*, a: f32*, b: f32*
+    s_load_b128 s[4:7], args, out           ; out in s[4:5], a in s[6:7]
+    s_load_b64 s[8:9], args, b
+    v_lshlrev_b32 v1, 2, v0
+    s_waitcnt lgkmcnt(0)
+    ; Your code: load, wait, add, store.
+    s_endpgm

@@ -1,0 +1,14 @@
+.target gfx1100
+.kernel picture, image: u32*, cx: i32, cy: i32, radius: i32
+    s_load_b128 s[4:7], args, image         ; image in s[4:5], cx in s6, cy in s7
+    s_load_b32 s8, args, radius
+    v_and_b32 v1, 0x3ff, v0
+    v_bfe_u32 v2, v0, 10, 10
+    v_lshl_add_u32 v1, group_x, 4, v1       ; x
+    v_lshl_add_u32 v2, group_y, 4, v2       ; y
+    s_waitcnt lgkmcnt(0)
+    v_mov_b32 v3, 0xff800000                ; Your code: the colour.
+    v_lshl_add_u32 v1, v2, 6, v1
+    v_lshlrev_b32 v1, 2, v1
+    global_store_b32 v1, v3, s[4:5]
+    s_endpgm

@@ -1,0 +1,10 @@
+.target gfx1100
+.kernel shared, out: f32*, a: f32*, pick: u32*
+.shared tile, 128 * 4
+    s_load_b128 s[4:7], args, out
+    s_load_b64 s[8:9], args, pick
+    v_lshlrev_b32 v1, 2, v0                 ; this thread's offset in the tile,
+    v_lshl_add_u32 v2, group_x, 9, v1       ; and in a matrix
+    s_waitcnt lgkmcnt(0)
+    ; Your code.
+    s_endpgm
