@@ -25,7 +25,7 @@ static lw_assembler *create(const job *work, const lw_assemble_options *options,
     LW_PUSH(as->nodes, (lw_expression_node){0});
     LW_PUSH(as->kept, (lw_kept_value){0});
     LW_PUSH(as->scopes, (lw_scope){0});
-    LW_PUSH(as->files, (lw_source_file){.name = work->name, .text = work->source});
+    LW_PUSH(as->files, (lw_source_file){.name = work->name, .bytes = work->source});
     lw_asm_fill_host(as);
     lw_asm_list_directives(as);
     lw_asm_section_named(as, lw_span_of(".text"));
@@ -39,6 +39,7 @@ static lw_assembler *create(const job *work, const lw_assemble_options *options,
 static void free_reading_state(lw_assembler *as) {
     for (size_t i = 0; i < as->files.count; i++) {
         lw_bytes_free(&as->files.items[i].storage);
+        lw_bytes_free(&as->files.items[i].converted);
         LW_LIST_FREE(as->files.items[i].line_starts);
     }
     for (size_t i = 0; i < LW_COUNT(as->frames) && as->frames[i].was_used; i++) {

@@ -31,8 +31,10 @@ typedef struct lw_origin {
 
 typedef struct lw_source_file {
     const char *name;
-    lw_span text;
-    lw_bytes storage;                  /* holds the text of an included file */
+    lw_span bytes;
+    lw_span text;                      /* set when the file is first read as source */
+    lw_bytes storage;                  /* holds the bytes of an included file */
+    lw_bytes converted;                /* holds the text, if that differs */
     LW_LIST(const char *) line_starts; /* made for the first message */
 } lw_source_file;
 

@@ -164,7 +164,7 @@ static bool include_bytes(lw_assembler *as, lw_span *text, int variant) {
     uint32_t file = 0;
     if (!lw_asm_load_file(as, text, &file))
         return false;
-    lw_span bytes = as->files.items[file].text;
+    lw_span bytes = as->files.items[file].bytes;
     int64_t size = (int64_t)lw_span_length(bytes);
     int64_t skipped = 0;
     int64_t count = size;

@@ -1,5 +1,6 @@
 /* Messages: where they point, and the chain of expansions that led there. */
 #include "asm/assembler.h"
+#include "base/text.h"
 
 enum { MOST_REPEATED_ERRORS = 1000, CALLERS_SHOWN = 8, LONGEST_QUOTE = 200 };
 
@@ -146,6 +147,36 @@ static void note_callers(lw_assembler *as, const lw_origin *origin, size_t count
     }
 }
 
+static const char *look_alike(int32_t code) {
+    if (code == 0xa0 || (code >= 0x2000 && code <= 0x200d) || code == 0x202f || code == 0x3000)
+        return "not a plain space";
+    if ((code >= 0x2010 && code <= 0x2015) || code == 0x2212)
+        return "not a plain `-`";
+    if (code >= 0x2018 && code <= 0x201f)
+        return "not a plain quote";
+    return code == '\033' ? "the start of a terminal's colour code" : "not printable ASCII";
+}
+
+/* Text from a web page or a terminal has characters that look right, or cannot be seen. */
+static void note_odd_character(lw_assembler *as, const lw_place *place) {
+    lw_span line = lw_span_of(place->text);
+    size_t end = LW_MIN((size_t)place->column + place->length, lw_span_length(line));
+    for (size_t i = place->column ? place->column - 1 : end; i < end; i++) {
+        int32_t code = lw_first_character((lw_span){line.start + i, line.end});
+        if (code == '"')
+            return;
+        if (code == '\t' || (code >= ' ' && code <= '~'))
+            continue;
+        if (code > 0)
+            lw_report_note(as->report, as->finding, NULL, "the character U+%04X here is %s",
+                           (unsigned)code, look_alike(code));
+        else
+            lw_report_note(as->report, as->finding, NULL, "the byte 0x%02x here is not UTF-8",
+                           (uint8_t)line.start[i]);
+        return;
+    }
+}
+
 /* A repeat or a recursion would give one message many times. */
 static bool is_news(lw_assembler *as, const lw_origin *origin, const lw_origin *outermost,
                     const char *message) {
@@ -197,6 +228,8 @@ static void report(lw_assembler *as, lw_severity severity, lw_origin_id id, cons
         lw_report_note(as->report, as->finding, NULL, "the line expands to `%.*s`",
                        (int)LW_MIN(lw_span_length(text), LONGEST_QUOTE), text.start);
     }
+    if (severity == LW_ERROR)
+        note_odd_character(as, &place);
     note_callers(as, origin, callers);
 }
 

@@ -142,8 +142,10 @@ void lw_asm_export_sources(lw_assembler *as) {
         const char *name = as->debug_files.items[i];
         add_source(as, name ? name : program->name, name ? (lw_span){0} : lw_span_of(""));
     }
-    for (size_t i = 0; i < as->files.count; i++)
-        add_source(as, as->files.items[i].name, as->files.items[i].text);
+    for (size_t i = 0; i < as->files.count; i++) {
+        const lw_source_file *source = &as->files.items[i];
+        add_source(as, source->name, source->text.start ? source->text : lw_span_of(""));
+    }
     program->numbered_sources = numbered;
     program->metadata_line.file += numbered;
     for (size_t i = 0; i < program->kernels.count; i++)

@@ -32,7 +32,7 @@ static bool include(lw_assembler *as, lw_span *text, int variant) {
     /* Files that include each other twice over would otherwise run for ever. */
     enum { LINES_PER_INCLUDE = 64 };
     if (file < known &&
-        !lw_asm_spend(as, LINES_PER_INCLUDE, lw_span_length(as->files.items[file].text)))
+        !lw_asm_spend(as, LINES_PER_INCLUDE, lw_span_length(as->files.items[file].bytes)))
         return false;
     lw_asm_push_file(as, file);
     return true;

@@ -3,6 +3,7 @@
 
 #include "asm/assembler.h"
 #include "base/file.h"
+#include "base/text.h"
 
 lw_frame *lw_asm_push(lw_assembler *as, lw_frame_kind kind, const char *name) {
     /* The last frame is kept for generated text, which pushes nothing itself. */
@@ -26,7 +27,10 @@ lw_frame *lw_asm_push(lw_assembler *as, lw_frame_kind kind, const char *name) {
 }
 
 void lw_asm_push_file(lw_assembler *as, uint32_t file) {
-    lw_span text = as->files.items[file].text;
+    lw_source_file *source = &as->files.items[file];
+    if (!source->text.start)
+        source->text = lw_plain_text(source->bytes, &source->converted);
+    lw_span text = source->text;
     lw_frame *frame = lw_asm_push(as, LW_FRAME_FILE, NULL);
     if (!frame)
         return;
@@ -95,8 +99,7 @@ static const char *find_text_end(lw_assembler *as, const char *at, const char *e
     for (; at < end && *at != '\n' && *at != ';'; at = next_special(at, end)) {
         lw_span rest = {at, end};
         if (!*at)
-            return refuse_text(as, (lw_span){at, at + 1},
-                               "this is not ASCII or UTF-8 text: it has a zero byte");
+            return refuse_text(as, (lw_span){at, at + 1}, "this is not text: it has a zero byte");
         if (lw_span_starts_with(rest, "//"))
             break;
         if (lw_span_starts_with(rest, "/*")) {
@@ -223,7 +226,7 @@ static int open_in(lw_assembler *as, lw_span directory, const char *name, uint32
         lw_source_file loaded = {.name = lw_arena_string(&as->arena, lw_bytes_text(&path))};
         error = lw_read_regular_file(loaded.name, LW_MOST_OUTPUT_BYTES, &loaded.storage);
         const char *text = lw_bytes_text(&loaded.storage);
-        loaded.text = (lw_span){text, text + loaded.storage.size};
+        loaded.bytes = (lw_span){text, text + loaded.storage.size};
         if (error)
             lw_bytes_free(&loaded.storage);
         else

@@ -1,5 +1,6 @@
 /* Launch options in comments: `; run: ...` and `; expect: ...`. */
 #include "base/report.h"
+#include "base/text.h"
 #include "cli/launch/plan.h"
 
 typedef LW_LIST(char *) word_list;
@@ -102,10 +103,9 @@ static lw_status parse_options(const line_reader *reader, lw_span text, bool exp
     return cli_blame(status, &reader->place, reader->report);
 }
 
-lw_status cli_read_run_lines(const cli_input *input, lw_arena *arena, lw_report *report,
-                             cli_plan *plan) {
-    line_reader reader = {arena, report, plan, {.file = input->name}};
-    lw_span rest = {lw_bytes_text(&input->bytes), lw_bytes_text(&input->bytes) + input->bytes.size};
+static lw_status read_lines(const char *name, lw_span rest, lw_arena *arena, lw_report *report,
+                            cli_plan *plan) {
+    line_reader reader = {arena, report, plan, {.file = name}};
     if (lw_span_starts_with(rest, "\xef\xbb\xbf"))
         rest.start += 3;
     bool seen_run = false;
@@ -131,4 +131,14 @@ lw_status cli_read_run_lines(const cli_input *input, lw_arena *arena, lw_report 
     if (plan->next.place.file)
         cli_plan_end_launch(plan);
     return LW_OK;
+}
+
+lw_status cli_read_run_lines(const cli_input *input, lw_arena *arena, lw_report *report,
+                             cli_plan *plan) {
+    const char *bytes = lw_bytes_text(&input->bytes);
+    lw_bytes converted = {0};
+    lw_span text = lw_plain_text((lw_span){bytes, bytes + input->bytes.size}, &converted);
+    lw_status status = read_lines(input->name, text, arena, report, plan);
+    lw_bytes_free(&converted);
+    return status;
 }
