@@ -2,10 +2,12 @@
 
 #include "base/bits.h"
 #include "lane/builder.h"
+#include "object/producer.h"
 
 typedef struct uninitialized_check {
     lw_check check;
     lw_slot_set unwritten; /* as a wave starts */
+    bool compiled_c;
 } uninitialized_check;
 
 static uint32_t reader_of(const lw_instruction *instruction) {
@@ -36,16 +38,34 @@ static void explain_origin(lw_checker *checker, lw_finding *finding, lw_junk_ori
                     reg.kind == LW_VECTOR ? ", in every lane that reads it" : "");
 }
 
-static void report(lw_check *check, const lw_wave *wave, const lw_instruction *instruction,
-                   uint64_t lanes, lw_junk junk, const char *what) {
-    lw_finding *finding = lw_checker_find(check->checker, wave, lanes, "uninitialized", LW_ERROR,
+static lw_finding *report_as(lw_severity severity, lw_check *check, const lw_wave *wave,
+                             const lw_instruction *instruction, uint64_t lanes, lw_junk junk) {
+    lw_finding *finding = lw_checker_find(check->checker, wave, lanes, "uninitialized", severity,
                                           instruction->address);
-    if (!finding)
-        return;
-    lw_findings_say(check->checker->findings, finding, "%s a value that was never written", what);
     if (!junk.origin.reader)
         junk.origin.reader = reader_of(instruction);
-    explain_origin(check->checker, finding, junk.origin);
+    if (finding)
+        explain_origin(check->checker, finding, junk.origin);
+    return finding;
+}
+
+static void report(lw_check *check, const lw_wave *wave, const lw_instruction *instruction,
+                   uint64_t lanes, lw_junk junk, const char *what) {
+    lw_finding *finding = report_as(LW_ERROR, check, wave, instruction, lanes, junk);
+    if (finding)
+        lw_findings_say(check->checker->findings, finding, "%s a value that was never written",
+                        what);
+}
+
+static void report_padding(lw_check *check, const lw_wave *wave, const lw_instruction *instruction,
+                           uint64_t lanes, lw_junk junk) {
+    lw_finding *finding = report_as(LW_WARNING, check, wave, instruction, lanes, junk);
+    if (!finding)
+        return;
+    lw_findings_say(check->checker->findings, finding,
+                    "some of the bytes that this stores were never written");
+    lw_findings_fix(check->checker->findings, finding,
+                    "nothing, if they are a structure's padding; otherwise set every member");
 }
 
 static void check_address(const lw_traced_op *traced, const lw_wave *wave, lw_value part,
@@ -146,10 +166,25 @@ static uint32_t lanes_with_junk_data(const lw_junk_registers *registers, const l
     return (uint32_t)(lanes >> touch->first_lane) & touch->lanes;
 }
 
+/* C lets a structure be copied with its padding: whole bytes of junk, beside bytes with values. */
+static bool may_be_padding(const lw_junk_registers *registers, const lw_touch *touch,
+                           unsigned lane) {
+    bool has_value = false;
+    for (unsigned byte = 0; byte < touch->op->access.bytes; byte++) {
+        uint8_t junk =
+            (uint8_t)(stored_junk(registers, touch, byte / 4, lane).bits >> byte % 4 * 8);
+        if (junk && junk != UINT8_MAX)
+            return false;
+        has_value |= !junk;
+    }
+    return has_value && touch->op->opcode == LW_STORE;
+}
+
 static void check_global_store(lw_check *check, lw_wave *wave, const lw_touch *touch) {
     lw_junk_registers *registers = &lw_junk_wave_of(check, wave)->registers;
     uint64_t lanes = 0;
     lw_junk first = {0};
+    bool padding = ((const uninitialized_check *)check)->compiled_c;
     for (uint32_t rest = lanes_with_junk_data(registers, touch); rest; rest &= rest - 1) {
         unsigned lane = touch->first_lane + lw_first_bit(rest);
         for (unsigned word = 0; word * 4 < touch->op->access.bytes; word++) {
@@ -157,8 +192,11 @@ static void check_global_store(lw_check *check, lw_wave *wave, const lw_touch *t
             first = first.bits ? first : junk;
             lanes |= (uint64_t)(junk.bits != 0) << lane;
         }
+        padding = padding && may_be_padding(registers, touch, lane);
     }
-    if (lanes)
+    if (lanes && padding)
+        report_padding(check, wave, touch->instruction, lanes, first);
+    else if (lanes)
         report(check, wave, touch->instruction, lanes, first, "this stores");
     if (touch->op->opcode == LW_ATOMIC)
         lw_junk_set(registers, touch->op->result, (uint64_t)touch->lanes << touch->first_lane,
@@ -279,9 +317,15 @@ static void destroy(lw_check *check) {
     free(check);
 }
 
+/* The metadata names OpenCL C for HIP too, and hand-written files copy that line. */
+static bool is_compiled_c(const lw_machine *machine) {
+    return machine->dispatch.kernel->opencl &&
+           lw_program_made_by(machine->program, "clang version");
+}
+
 lw_check *lw_check_uninitialized(lw_checker *checker) {
-    (void)checker;
     uninitialized_check *self = lw_allocate(1, sizeof *self);
+    self->compiled_c = is_compiled_c(checker->machine);
     self->check.observer = (lw_observer){.instrument = lw_junk_instrument,
                                          .touch = touch_memory,
                                          .group_starts = start_group,

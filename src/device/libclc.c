@@ -4,6 +4,7 @@
  * libclc takes group sizes from the dispatch packet, and never reads past those four words. */
 #include "base/bits.h"
 #include "device/device.h"
+#include "object/producer.h"
 
 enum { MESA_BYTES = 16, MOST_INSTRUCTIONS = 4096, DEEPEST_CALL = 3, PACKET_DEPTH_OFFSET = 8 };
 
@@ -111,10 +112,7 @@ static bool has_symbol(const lw_program *program, const char *name) {
 }
 
 static bool built_by_rocm(const lw_program *program) {
-    uint32_t index = lw_program_find_section(program, ".comment");
-    const lw_bytes *text = index == LW_UNDEFINED ? NULL : &program->sections.items[index].bytes;
-    return has_symbol(program, "__ockl_get_global_id") ||
-           (text && text->size && memmem(text->data, text->size, "AMD clang", 9));
+    return has_symbol(program, "__ockl_get_global_id") || lw_program_made_by(program, "AMD clang");
 }
 
 unsigned lw_libclc_hidden_words(const lw_program *program, const lw_kernel *kernel) {

@@ -148,6 +148,31 @@ static void follows_matrix_and_indexed_operands(void **state) {
                                    "v_movrels_b32 v2, v0\n" STORE_V2);
 }
 
+static void a_structures_padding_is_only_a_warning(void **state) {
+    (void)state;
+    write_text("pairs.cl", "// run: --threads 64 --arg out=u8[512]\n"
+                           "typedef struct { float x; uchar tag; } pair;\n"
+                           "kernel void k(global pair *out) {\n"
+                           "    local pair tile[64];\n"
+                           "    uint i = get_local_id(0);\n"
+                           "    if (i < FILLED) { tile[i].x = i; tile[i].tag = i; }\n"
+                           "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                           "    out[i] = tile[63 - i];\n"
+                           "}\n");
+    const char *padded = run_ok("lanewise run pairs.cl -DFILLED=64").err;
+    assert_contains(padded, "warning: some of the bytes");
+    assert_null(strstr(padded, "non-kernel function"));
+    run_ok("clang-22 -O2 -w -nogpulib -target amdgcn-amd-amdhsa -mcpu=gfx1100 -DFILLED=64 "
+           "'-Dget_local_id(x)=__builtin_amdgcn_workitem_id_x()' "
+           "'-Dbarrier(x)=(__builtin_amdgcn_fence(__ATOMIC_SEQ_CST, \"workgroup\"), "
+           "__builtin_amdgcn_s_barrier())' pairs.cl -o linked.hsaco");
+    assert_contains(run_ok("lanewise run linked.hsaco --threads 64 --arg u8x512").err,
+                    "warning: some of the bytes");
+    command_result unfilled = run_command("lanewise run pairs.cl -DFILLED=63");
+    assert_int_equal(unfilled.status, 1);
+    assert_contains(unfilled.err, "error: this stores a value that was never written");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_the_register_and_its_first_reader),
@@ -160,6 +185,7 @@ int main(void) {
         cmocka_unit_test(junk_that_is_thrown_away_is_no_finding),
         cmocka_unit_test(carries_take_junk_upwards_only),
         cmocka_unit_test(follows_matrix_and_indexed_operands),
+        cmocka_unit_test(a_structures_padding_is_only_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
