@@ -11,6 +11,11 @@ static void is_clean_until_broken(void **path) {
     assert_contains(broken.err, "[race]");
 }
 
+static void is_clean_unoptimised(void **path) {
+    assert_string_equal(run_ok("lanewise run '%s' --clang=-O0", (const char *)*path).err, "");
+}
+
 int main(void) {
-    return test_each_file("tests/check/atomics/*.cl", is_clean_until_broken);
+    return test_each_file("tests/check/atomics/*.cl", is_clean_until_broken) +
+           test_each_file("tests/check/atomics/first_guess.cl", is_clean_unoptimised);
 }

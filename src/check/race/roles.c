@@ -22,7 +22,7 @@ void lw_roles_free(lw_roles *roles) {
     free((void *)roles->of_loads);
 }
 
-static bool compares_and_swaps(const lw_op *op) {
+bool lw_compares_and_swaps(const lw_op *op) {
     return op->opcode == LW_ATOMIC && op->sources[LW_DATA_MORE].kind != LW_NOTHING &&
            op->result.kind != LW_NOTHING;
 }
@@ -32,7 +32,7 @@ lw_role lw_role_of_atomic(const lw_wave *wave, const lw_op *op, unsigned lane) {
         return LW_ROLE_ATOMIC;
     unsigned update = op->access.update;
     bool only_reads = update == LW_ADD && !lw_wave_read(wave, op->sources[LW_DATA], lane);
-    return compares_and_swaps(op) || update == LW_MOVE || update == LW_OR || only_reads
+    return lw_compares_and_swaps(op) || update == LW_MOVE || update == LW_OR || only_reads
                ? LW_ROLE_LOCK
                : LW_ROLE_ATOMIC;
 }
@@ -90,7 +90,7 @@ static void follow(search *s, uint64_t address, trail t) {
         address += instruction.size;
         for (unsigned i = 0; i < instruction.op_count; i++) {
             const lw_op *op = &instruction.ops[i];
-            s->swaps |= compares_and_swaps(op) && same_shape(op, s->load->op);
+            s->swaps |= lw_compares_and_swaps(op) && same_shape(op, s->load->op);
             if (t.depth && op->opcode == LW_LOAD)
                 pass_load(&t, &instruction, op);
             t.strayed |= moves_address(op, t.load);
@@ -129,7 +129,6 @@ static lw_role study(const lw_machine *machine, const lw_wave *wave, const lw_to
 
 lw_role lw_roles_study_load(lw_roles *roles, const lw_wave *wave, const lw_touch *touch) {
     lw_role role = study(roles->machine, wave, touch);
-    atomic_store_explicit(&roles->of_loads[touch->instruction->address - LW_IMAGE_ADDRESS],
-                          (uint8_t)role, memory_order_relaxed);
+    lw_roles_set(roles, touch->instruction, role);
     return role;
 }

@@ -29,15 +29,25 @@ void lw_roles_free(lw_roles *roles);
 
 lw_role lw_roles_study_load(lw_roles *roles, const lw_wave *wave, const lw_touch *touch);
 
+static inline lw_role lw_roles_get(const lw_roles *roles, const lw_instruction *load) {
+    return atomic_load_explicit(&roles->of_loads[load->address - LW_IMAGE_ADDRESS],
+                                memory_order_relaxed);
+}
+
+static inline void lw_roles_set(lw_roles *roles, const lw_instruction *load, lw_role role) {
+    atomic_store_explicit(&roles->of_loads[load->address - LW_IMAGE_ADDRESS], (uint8_t)role,
+                          memory_order_relaxed);
+}
+
 /* Never LW_ROLE_LOCK, which depends on a lane's operands; see lw_role_of_atomic. */
 static inline lw_role lw_role_of(lw_roles *roles, const lw_wave *wave, const lw_touch *touch) {
     if (touch->op->opcode != LW_LOAD)
         return touch->op->opcode == LW_STORE ? LW_ROLE_WRITE : LW_ROLE_ATOMIC;
-    lw_role role = atomic_load_explicit(
-        &roles->of_loads[touch->instruction->address - LW_IMAGE_ADDRESS], memory_order_relaxed);
+    lw_role role = lw_roles_get(roles, touch->instruction);
     return role ? role : lw_roles_study_load(roles, wave, touch);
 }
 
+bool lw_compares_and_swaps(const lw_op *op);
 lw_role lw_role_of_atomic(const lw_wave *wave, const lw_op *op, unsigned lane);
 
 #endif

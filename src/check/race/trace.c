@@ -88,6 +88,9 @@ static void note_race(visit *v, lw_past past, const lw_event *older) {
 
 /* Notes the conflicts with one earlier access, and returns whether to remember that access. */
 static bool compare(visit *v, lw_past past, const lw_event *older) {
+    if (older->role == LW_ROLE_READ &&
+        lw_roles_get(&v->tracer->roles, older->instruction) == LW_ROLE_PEEK)
+        return false;
     lw_order order = LW_ENDED_BEFORE;
     if (older->wave != v->event->wave)
         order =
@@ -221,12 +224,29 @@ static void offer_store(visit *v) {
     *v->event->before = v->line->now;
 }
 
+/* Unoptimised code puts calls between a first guess and its compare-and-swap, so that reading the
+ * code does not connect them. The guess is then this wave's load since its last barrier. */
+static void learn_first_guess(const visit *v, lw_past past) {
+    const lw_ordering *ordering = &v->tracer->ordering;
+    for (; past; past = lw_past_newest(&ordering->history, past)->older) {
+        const lw_event *own = lw_past_newest(&ordering->history, past)->event;
+        if (own->wave != v->line->wave)
+            continue;
+        if (own->role == LW_ROLE_READ &&
+            lw_timeline_order(ordering, v->line, own, v->touch->space == LW_SHARED) == LW_UNRELATED)
+            lw_roles_set(&v->tracer->roles, own->instruction, LW_ROLE_PEEK);
+        return;
+    }
+}
+
 /* An atomic passes on what earlier ones released. Its wave learns that only if it gets a result,
  * and too late for the atomic itself, which might as well have come first. */
 static void visit_atomic(visit *v, lw_past *pasts, unsigned lane, uint64_t offset) {
     lw_ordering *ordering = &v->tracer->ordering;
     lw_history *history = &ordering->history;
     lw_past past = lw_past_keep(history, pasts[offset], 1);
+    if (lw_compares_and_swaps(v->touch->op))
+        learn_first_guess(v, past);
     start_event(v, lw_role_of_atomic(v->wave, v->touch->op, lane));
     visit_lane(v, pasts, lane, offset);
 
