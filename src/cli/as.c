@@ -1,6 +1,5 @@
-#include <sys/stat.h>
-
 #include "cli/cli.h"
+#include "cli/data/files.h"
 
 enum {
     DEFAULT_MAX_ERRORS = 20,
@@ -41,14 +40,6 @@ static void name_output(const as_settings *settings, const char *input, lw_bytes
     lw_bytes_puts(out, settings->raw ? ".bin" : settings->relocatable ? ".o" : ".hsaco");
 }
 
-static bool is_same_file(const char *input, const char *output) {
-    struct stat a;
-    struct stat b;
-    return strcmp(input, "-") != 0 && strcmp(output, "-") != 0 && stat(input, &a) == 0 &&
-           stat(output, &b) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 static lw_status warn(lw_program *program, const as_settings *settings,
                       const cli_source_settings *source, lw_report *report) {
     lw_check_options options = {.allowed = source->allowed.items,
@@ -75,6 +66,10 @@ static lw_status translate(const as_settings *settings, const cli_source_setting
         status = lw_report_fail(report, LW_USAGE_ERROR, input.name, "this is assembled already");
         cli_fix(report, "`lanewise dis` turns it back into text");
     }
+    if (status == LW_OK && cli_has_ending(path, ".cl")) {
+        status = lw_report_fail(report, LW_USAGE_ERROR, path, "`as` does not take OpenCL C");
+        cli_fix(report, "`lanewise run` and `lanewise check` do");
+    }
     options.without_source_text = input.bytes.size > LARGE_SOURCE;
     if (status == LW_OK)
         status = lw_assemble(input.name, lw_bytes_text(&input.bytes), input.bytes.size, &options,
@@ -98,10 +93,9 @@ static lw_status assemble(const as_settings *settings, const cli_source_settings
     lw_bytes output = {0};
     lw_bytes bytes = {0};
     name_output(settings, path, &output);
-    lw_status status =
-        is_same_file(path, lw_bytes_text(&output))
-            ? lw_report_fail(report, LW_USAGE_ERROR, path, "the output would replace the source")
-            : translate(settings, source, path, report, &bytes);
+    lw_status status = cli_spare_input(path, lw_bytes_text(&output), report);
+    if (status == LW_OK)
+        status = translate(settings, source, path, report, &bytes);
     if (status == LW_OK)
         status = cli_write_file(lw_bytes_text(&output), lw_bytes_text(&bytes), bytes.size, report);
     lw_bytes_free(&bytes);

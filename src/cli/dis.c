@@ -49,6 +49,8 @@ lw_status cli_dis(char *const *words, lw_report *report) {
     lw_program *program = NULL;
     lw_status status = cli_parse(&syntax, words, report, &path);
     if (status == LW_OK)
+        status = cli_spare_input(path, given.output, report);
+    if (status == LW_OK)
         status = cli_read_input(path, report, &input);
     if (status == LW_OK) {
         lw_load_options how = cli_load_options(&source, given.raw);

@@ -26,10 +26,12 @@ lw_span cli_take_line(lw_span *text) {
     return line;
 }
 
+static char *copy_text(lw_span text) {
+    return memcpy(lw_allocate(lw_span_length(text) + 1, 1), text.start, lw_span_length(text));
+}
+
 void cli_define(cli_source_settings *settings, lw_span name, int64_t value) {
-    char *copy = lw_allocate(lw_span_length(name) + 1, 1);
-    memcpy(copy, name.start, lw_span_length(name));
-    LW_PUSH(settings->definitions, (lw_definition){copy, value});
+    LW_PUSH(settings->definitions, (lw_definition){copy_text(name), value});
 }
 
 static const char *add_definition(void *field, const char *text) {
@@ -43,9 +45,23 @@ static const char *add_definition(void *field, const char *text) {
     return NULL;
 }
 
+/* Takes what `.target` takes. */
+static const char *set_target(void *field, const char *text) {
+    cli_source_settings *settings = field;
+    const char *comma = strchr(text, ',');
+    if (!comma)
+        return cli_set_text(&settings->target, text);
+    lw_span wave = lw_span_trim(lw_span_of(comma + 1));
+    if (!lw_span_is(wave, "wave64"))
+        return "a GPU, such as gfx1100 or gfx1100,wave64";
+    settings->wave64 = true;
+    free(settings->target_copy);
+    settings->target = settings->target_copy = copy_text(lw_span_trim((lw_span){text, comma}));
+    return NULL;
+}
+
 const cli_option cli_target_options[] = {
-    {"--target", NULL, "T", cli_set_text, offsetof(cli_source_settings, target),
-     "the GPU, such as gfx1100; overrides the file's"},
+    {"--target", NULL, "T", set_target, 0, "the GPU, such as gfx1100; overrides the file's"},
     {"--wave64", NULL, NULL, cli_set_flag, offsetof(cli_source_settings, wave64),
      "waves of 64 lanes, not 32"},
     {0},
@@ -92,6 +108,7 @@ lw_load_options cli_load_options(const cli_source_settings *settings, bool raw) 
 void cli_source_settings_free(cli_source_settings *settings) {
     for (size_t i = 0; i < settings->definitions.count; i++)
         free((void *)settings->definitions.items[i].name);
+    free(settings->target_copy);
     LW_LIST_FREE(settings->definitions);
     LW_LIST_FREE(settings->allowed);
     LW_LIST_FREE(settings->include_directories);

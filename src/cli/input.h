@@ -18,6 +18,7 @@ lw_span cli_take_line(lw_span *text);
 /* Starts from zeros. */
 typedef struct cli_source_settings {
     const char *target;
+    char *target_copy; /* where the name was cut from a longer word */
     bool wave64, cu_mode;
     cli_texts include_directories;
     LW_LIST(lw_definition) definitions;

@@ -125,6 +125,15 @@ lw_status cli_output_close(cli_output *output, lw_status status, lw_report *repo
     return status == LW_OK && error ? cannot_write(report, output->path, error) : status;
 }
 
+lw_status cli_spare_input(const char *input, const char *output, lw_report *report) {
+    struct stat a;
+    struct stat b;
+    if (strcmp(input, "-") != 0 && strcmp(output, "-") != 0 && stat(input, &a) == 0 &&
+        stat(output, &b) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino)
+        return lw_report_fail(report, LW_USAGE_ERROR, input, "the output would replace this file");
+    return LW_OK;
+}
+
 lw_status cli_check_output(const char *path, lw_report *report) {
     struct stat status;
     if (cli_names_stdout(path) || names_descriptor(path))

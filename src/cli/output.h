@@ -22,6 +22,8 @@ lw_status cli_output_close(cli_output *output, lw_status status, lw_report *repo
 
 /* Finds early, without touching the file, the usual reasons why it could not be written. */
 lw_status cli_check_output(const char *path, lw_report *report);
+/* Refuses an output that is the command's own FILE, under any name. */
+lw_status cli_spare_input(const char *input, const char *output, lw_report *report);
 bool cli_names_stdout(const char *path);
 
 /* Opens, writes and closes. */

@@ -72,6 +72,8 @@ static const char *explain_global_miss(const lw_machine *machine, const lw_fault
         return "this address is in the arguments; to reach a buffer, first load its pointer";
     if (offset >= INT32_MAX && offset <= UINT32_MAX)
         return "a 32-bit offset is unsigned, so a negative one reaches 4 GB forwards";
+    if (fault->op->access.scalar)
+        return "check the offset, or pass a larger buffer";
     return "switch off the lanes whose index is out of range, or pass a larger buffer";
 }
 

@@ -138,6 +138,22 @@ static void list_kernels(const lw_program *program, const char *wanted, lw_repor
     lw_bytes_free(&names);
 }
 
+/* The one kernel that C++ calls `name`, such as `_Z5saxpyPfS_f` for `saxpy`, or NULL. */
+static const lw_kernel *find_mangled(const lw_program *program, const char *name) {
+    lw_bytes start = {0};
+    lw_bytes_printf(&start, "_Z%zu%s", strlen(name), name);
+    const lw_kernel *found = NULL;
+    size_t matches = 0;
+    for (size_t i = 0; i < program->kernels.count; i++) {
+        if (strncmp(program->kernels.items[i].name, lw_bytes_text(&start), start.size) == 0) {
+            found = &program->kernels.items[i];
+            matches++;
+        }
+    }
+    lw_bytes_free(&start);
+    return matches == 1 ? found : NULL;
+}
+
 lw_status lw_program_find_kernel(const lw_program *program, const char *name, lw_report *report,
                                  const lw_kernel **kernel) {
     size_t count = program->kernels.count;
@@ -147,6 +163,9 @@ lw_status lw_program_find_kernel(const lw_program *program, const char *name, lw
             return LW_OK;
         }
     }
+    *kernel = name ? find_mangled(program, name) : NULL;
+    if (*kernel)
+        return LW_OK;
     if (!count) {
         lw_report_fail(report, LW_USAGE_ERROR, program->name, "there is no kernel to run");
         lw_report_fix(report, lw_report_last(report), "start one with `.kernel name`");

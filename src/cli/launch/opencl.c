@@ -15,13 +15,22 @@
     "-Dget_global_id(axis)=({ uint __axis = (axis); " \
     "get_group_id(__axis) * get_local_size(__axis) + get_local_id(__axis); })"
 
+#define WAIT_FOR_COPIES \
+    "-Dwait_group_events(count,events)=" \
+    "((void)(count), (void)(events), barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE))"
+
+/* clang 22 says this of every kernel with a `local` variable, about a spare copy of its body. */
+#define FALSE_WARNING "warning: local memory global used by non-kernel function"
+
 /* libclc 22 takes the global offset and the number of dimensions from where Mesa puts them. In a
  * code object of version 5 or 6 the group counts are there, so its get_global_id is wrong, on a
- * card as here. These options for clang replace the three functions; NULL follows the last. */
+ * card as here. It also lacks wait_group_events for this target. These options for clang replace
+ * the four functions; NULL follows the last. */
 static const char *const libclc_repairs[] = {
     "-Dget_global_offset(axis)=((void)(axis), (size_t)0)",
     GLOBAL_ID,
     "-Dget_work_dim()=(((constant ushort *)__builtin_amdgcn_dispatch_ptr())[1] & 3u)",
+    WAIT_FOR_COPIES,
     NULL,
 };
 
@@ -42,29 +51,28 @@ static cli_texts command_words(const char *path, const cli_plan *plan, const cha
                                lw_arena *arena) {
     const cli_source_settings *source = &plan->source;
     const char *target = source->target ? source->target : "gfx1100";
-    const char *const fixed[] = {
-        "",
-        "-xcl",
-        "-cl-std=CL1.2",
-        "-cl-kernel-arg-info",
-        "-O2",
-        "-gline-tables-only",
-        "-c",
-        "-o-",
-        "--target=amdgcn-amd-amdhsa",
-        "-nogpulib",
-        "-fno-caret-diagnostics",
-        "-Xclang",
-        "-mlink-builtin-bitcode",
-        "-Xclang",
-        libclc,
-        lw_arena_printf(arena, "-mcpu=%.*s", (int)strcspn(target, ", "), target)};
+    const char *const fixed[] = {"",
+                                 "-xcl",
+                                 "-cl-std=CL1.2",
+                                 "-cl-kernel-arg-info",
+                                 "-O2",
+                                 "-gline-tables-only",
+                                 "-c",
+                                 "-o-",
+                                 "--target=amdgcn-amd-amdhsa",
+                                 "-nogpulib",
+                                 "-fno-caret-diagnostics",
+                                 "-Xclang",
+                                 "-mlink-builtin-bitcode",
+                                 "-Xclang",
+                                 libclc,
+                                 lw_arena_printf(arena, "-mcpu=%s", target)};
     cli_texts words = {0};
     for (size_t i = 0; i < LW_COUNT(fixed); i++)
         LW_PUSH(words, fixed[i]);
     for (size_t i = 0; libclc_repairs[i]; i++)
         LW_PUSH(words, libclc_repairs[i]);
-    if (source->wave64 || strstr(target, "wave64"))
+    if (source->wave64)
         LW_PUSH(words, "-mwavefrontsize64");
     for (size_t i = 0; i < source->include_directories.count; i++)
         LW_PUSH(words, lw_arena_printf(arena, "-I%s", source->include_directories.items[i]));
@@ -149,7 +157,8 @@ static lw_status add_messages(FILE *messages, bool succeeded, const cli_input *i
     size_t capacity = 0;
     while (getline(&line, &capacity, messages) > 0) {
         line[strcspn(line, "\n")] = 0;
-        source_at_fault |= add_message(line, input, arena, report);
+        if (!strstr(line, FALSE_WARNING))
+            source_at_fault |= add_message(line, input, arena, report);
     }
     free(line);
     if (succeeded || source_at_fault)

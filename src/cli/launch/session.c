@@ -212,8 +212,9 @@ lw_status cli_session_prepare(cli_session *session, cli_launch *launch, lw_repor
     launch->launch.argument_count = count;
     for (size_t i = 0; i < launch->saves.count; i++) {
         const cli_binding *save = &launch->saves.items[i];
-        if (cli_check_array_path(cli_item_value(save->item), &save->buffer->layout, report) !=
-            LW_OK)
+        const char *path = cli_item_value(save->item);
+        if ((!session->input && cli_spare_input(session->path, path, report) != LW_OK) ||
+            cli_check_array_path(path, &save->buffer->layout, report) != LW_OK)
             return cli_blame(LW_USAGE_ERROR, &save->item->place, report);
     }
     return LW_OK;
