@@ -56,8 +56,8 @@ LW_API uint64_t lw_symbols_entry(lw_symbols *symbols, const lw_kernel *kernel);
 typedef struct lw_decoded {
     const uint8_t *bytes;
     uint32_t size;
-    bool is_call;
-    bool ends_wave;
+    bool is_call, is_return;
+    bool is_line; /* its source line is this one instruction, and no macro or compiled code */
 } lw_decoded;
 
 /* Appends the instruction's text, unless `text` is NULL. False if the address is not in the code.
@@ -93,6 +93,9 @@ LW_API bool lw_symbols_given_name(lw_symbols *symbols, uint64_t pc, const lw_loc
  * mask of active lanes, other scalars, then vectors. */
 LW_API size_t lw_symbols_registers(lw_symbols *symbols, const lw_kernel *kernel,
                                    const lw_named_location **registers);
+/* The parameter that holds an address in the block of arguments, or NULL. */
+LW_API const lw_parameter *lw_symbols_parameter_at(const lw_kernel *kernel, uint64_t address,
+                                                   uint32_t *offset);
 /* The kernel's `.shared` blocks. */
 LW_API size_t lw_symbols_shared_blocks(lw_symbols *symbols, const lw_kernel *kernel,
                                        const lw_named_location **blocks);

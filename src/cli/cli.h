@@ -15,6 +15,7 @@ typedef lw_status cli_command(char *const *words, lw_report *report);
 cli_command cli_as;
 cli_command cli_learn;
 cli_command cli_check;
+cli_command cli_debug_main;
 cli_command cli_run;
 
 cli_command cli_devices;

@@ -18,7 +18,7 @@ static const struct command {
 
     {"devices", cli_devices, "list what can run kernels here"},
     {"check", cli_check, "find the mistakes that need no run"},
-    {"debug", NULL, "step through a kernel"},
+    {"debug", cli_debug_main, "step through a kernel, forwards and backwards"},
     {"learn", cli_learn, "take the course"},
     {"vgpu", NULL, "run a program against a virtual GPU"},
 };

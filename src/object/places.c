@@ -2,8 +2,6 @@
 
 #include "base/file.h"
 
-enum { LARGEST_SOURCE = 1 << 28 };
-
 static const char *find_line(const lw_bytes *text, uint32_t line, lw_arena *arena) {
     const char *at = lw_bytes_text(text), *end = at + text->size;
     while (at < end) {
@@ -18,7 +16,7 @@ static const char *find_line(const lw_bytes *text, uint32_t line, lw_arena *aren
 
 static const char *read_line(const char *path, uint32_t line, lw_arena *arena) {
     lw_bytes text = {0};
-    const char *found = lw_read_regular_file(path, LARGEST_SOURCE, &text) == 0
+    const char *found = lw_read_regular_file(path, LW_LARGEST_SOURCE, &text) == 0
                             ? find_line(&text, line, arena)
                             : NULL;
     lw_bytes_free(&text);
@@ -36,7 +34,7 @@ lw_place lw_program_line_place(const lw_program *program, lw_line line, lw_arena
                                                 : read_line(source->name, line.line, arena)};
 }
 
-static lw_line line_at(const lw_section *section, uint64_t offset) {
+lw_line lw_section_line_at(const lw_section *section, uint64_t offset) {
     size_t low = 0, high = section->lines.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
@@ -76,7 +74,7 @@ lw_place lw_program_code_place(const lw_program *program, uint64_t address, lw_a
         return (lw_place){.file = program->name};
     const lw_section *section = &program->sections.items[index];
     uint64_t offset = address - section->address;
-    lw_place place = lw_program_line_place(program, line_at(section, offset), arena);
+    lw_place place = lw_program_line_place(program, lw_section_line_at(section, offset), arena);
     name_function(program, index, offset, &place);
     return place;
 }

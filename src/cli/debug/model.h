@@ -56,8 +56,8 @@ struct cli_debug {
     lw_wave_id wave; /* the focus */
     uint32_t lane;
 
-    /* Why the last move ended. `point` is a cli_point's number, and LW_HALT_END means the end of
-     * the last launch. */
+    /* Why the last move ended; `point` is a cli_point's number. Moves run on into the next launch,
+     * so only cli_debug_go_to stops at the end of any but the last. */
     lw_halt halt;
     lw_report *news;  /* the findings that it met, failed expectations included */
     lw_bytes notices; /* lines about what it passed: launches that ended, files saved */
@@ -75,7 +75,10 @@ struct cli_debug {
 
     /* The model's own */
     unsigned points_made;
-    bool only_focus; /* other waves pass their breakpoints */
+    bool only_focus;    /* other waves pass their breakpoints */
+    bool patient;       /* nothing interrupts the kernel */
+    bool halt_has_lane; /* the halt chose the lane in focus */
+    bool halt_was_temporary;
     cli_earlier_registers earlier;
     struct {
         bool known;

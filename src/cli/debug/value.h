@@ -6,13 +6,13 @@
 
 typedef struct cli_value {
     cli_layout layout; /* with no dimensions, a number */
-    uint64_t bits;     /* of a number; an array's address */
+    uint64_t bits;     /* of a number, or of an array of at most 8 bytes */
     bool raw;          /* its type is only a size, as a register's is */
     bool is_address;
     bool per_lane; /* it depends on the lane that it was evaluated for */
     bool has_location;
     bool missing;         /* its group is not running, so it has a location but no bits */
-    lw_location location; /* of an address too, only the storage and its owner count */
+    lw_location location; /* an address has one too, for its storage and owner */
 } cli_value;
 
 typedef struct cli_expression cli_expression;

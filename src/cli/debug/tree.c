@@ -1,0 +1,116 @@
+#include "cli/debug/tree.h"
+
+#include "cli/debug/inside.h"
+
+static bool has_later_sibling(const cli_tree *tree, size_t index) {
+    unsigned depth = tree->causes[index].depth;
+    while (++index < tree->count && tree->causes[index].depth > depth)
+        continue;
+    return index < tree->count && tree->causes[index].depth == depth;
+}
+
+static void print_branches(const cli_tree *tree, size_t index, bool own, lw_bytes *out) {
+    if (!index)
+        return;
+    print_branches(tree, tree->causes[index].parent, false, out);
+    bool more = has_later_sibling(tree, index);
+    lw_bytes_puts(out, own ? (more ? "├ " : "└ ") : (more ? "│ " : "  "));
+}
+
+/* The source has the author's names, so it is preferred wherever it is the instruction itself. */
+static void print_instruction(const cli_tree *tree, const lw_cause *cause, const lw_cause *parent) {
+    lw_symbols *symbols = tree->debug->symbols;
+    lw_place place = lw_symbols_place(symbols, cause->pc);
+    lw_span line = lw_span_trim(lw_span_of(place.text ? place.text : ""));
+    lw_decoded decoded = {0};
+    lw_symbols_decode(symbols, cause->pc, &decoded, NULL);
+    if (decoded.is_line) {
+        const char *slashes = strstr(line.start, "//");
+        line.end = line.start + strcspn(line.start, ";");
+        line.end = slashes && slashes < line.end ? slashes : line.end;
+        lw_bytes_printf(tree->out, "%.*s", LW_SPAN_ARGS(lw_span_trim(line)));
+        return;
+    }
+    lw_symbols_decode(symbols, cause->pc, &decoded, tree->out);
+    if (place.text && (!parent || lw_symbols_place(symbols, parent->pc).text != place.text))
+        cli_debug_put(tree->debug, CLI_DIM, cli_short_printf("  ; %.*s", LW_SPAN_ARGS(line)).text,
+                      tree->out);
+}
+
+static void print_owner(const cli_tree *tree, const lw_cause *cause, const lw_cause *parent) {
+    const cli_debug *debug = tree->debug;
+    bool in_lane = cause->location.storage != LW_IN_SCALAR;
+    if (parent && cli_same_wave(parent->wave, cause->wave) &&
+        (cause->location.storage <= LW_IN_VECTOR || parent->lane == cause->lane))
+        return;
+    lw_bytes_puts(tree->out, "  (");
+    if (!parent && debug->session.launches.count > 1)
+        lw_bytes_printf(tree->out, "launch %zu, ", debug->launch + 1);
+    lw_bytes_puts(tree->out, cli_debug_wave_text(debug, cause->wave).text);
+    if (in_lane)
+        lw_bytes_printf(tree->out, ", lane %u", cause->lane);
+    lw_bytes_putc(tree->out, ')');
+}
+
+static const char *leaf_text(const cli_tree *tree, const lw_cause *cause) {
+    const cli_debug *debug = tree->debug;
+    const cli_buffer *buffer = cli_debug_buffer_at(debug, &cause->location);
+    switch (cause->kind) {
+    case LW_CAUSE_UNWRITTEN: return "never written";
+    case LW_CAUSE_EDIT: return "set in the debugger";
+    case LW_CAUSE_CUT: return "not followed";
+    default: break;
+    }
+    for (size_t i = 0; i < debug->launch; i++)
+        if (cli_launch_binds(&debug->session.launches.items[i], buffer))
+            return "input from an earlier launch";
+    return cause->location.storage == LW_IN_GLOBAL ? "input" : "input at entry";
+}
+
+static void print_node(const cli_tree *tree, size_t index, const size_t *numbers) {
+    cli_debug *debug = tree->debug;
+    lw_bytes *out = tree->out;
+    const lw_cause *cause = &tree->causes[index];
+    const lw_cause *parent = index ? &tree->causes[cause->parent] : NULL;
+    bool has_instruction = cause->kind == LW_CAUSE_INSTRUCTION || cause->kind == LW_CAUSE_REPEATED;
+    uint64_t pc = has_instruction ? cause->pc : parent ? parent->pc : cli_debug_pc(debug);
+    cli_value value = cli_debug_value_at(debug, &cause->location);
+    lw_bytes_puts(out, cause->is_address ? "address: " : "");
+    cli_debug_put(debug, CLI_BOLD, cli_debug_location_text(debug, pc, &cause->location).text, out);
+    lw_bytes_printf(out, " = %s  ", cli_value_text(&value, cause->value, tree->format).text);
+    if (!has_instruction)
+        lw_bytes_printf(out, "%s%s", leaf_text(tree, cause), parent ? ", read at " : "");
+    if (has_instruction || parent)
+        cli_debug_print_place(debug, pc, out);
+    if (cause->kind == LW_CAUSE_REPEATED) {
+        lw_bytes_printf(out, "  see #%zu", numbers[cause->same_as]);
+    } else if (has_instruction) {
+        lw_bytes_puts(out, "  ");
+        print_instruction(tree, cause, parent);
+        print_owner(tree, cause, parent);
+    }
+}
+
+void cli_print_tree(const cli_tree *tree) {
+    size_t *numbers = lw_allocate(tree->count, sizeof *numbers);
+    for (size_t i = 0; i < tree->count; i++) {
+        const lw_cause *cause = &tree->causes[i];
+        if (cause->kind != LW_CAUSE_INSTRUCTION)
+            continue;
+        lw_write write = {cause->moment, cause->pc, cause->wave, cause->lane, 0, cause->value};
+        LW_PUSH(*tree->steps, (cli_write){write, tree->debug->launch, cause->location});
+        numbers[i] = tree->steps->count;
+    }
+    int width = (int)strlen(cli_short_printf("#%zu", tree->steps->count).text);
+    for (size_t i = 0; i < tree->count; i++) {
+        lw_bytes margin = {0};
+        lw_bytes_printf(&margin, "%-*s ", width,
+                        numbers[i] ? cli_short_printf("#%zu", numbers[i]).text : "");
+        print_branches(tree, i, true, &margin);
+        cli_debug_put(tree->debug, CLI_DIM, lw_bytes_text(&margin), tree->out);
+        lw_bytes_free(&margin);
+        print_node(tree, i, numbers);
+        lw_bytes_putc(tree->out, '\n');
+    }
+    free(numbers);
+}
