@@ -250,7 +250,6 @@ typedef struct lw_asm_directive {
     bool conditional; /* runs even among skipped lines */
 } lw_asm_directive;
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, grouped by topic */
 struct lw_assembler {
     lw_directive_host host; /* first, so that a host is its assembler */
     const lw_assemble_options *options;

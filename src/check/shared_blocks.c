@@ -118,7 +118,8 @@ static void watch(lw_observer *observer, lw_wave *wave, const lw_touch *touch) {
     if (touch->space != LW_SHARED)
         return;
     const lw_shared_block *block = self->named[lw_image_address(touch->instruction->address)];
-    if (!block && !(block = find_overrun(self->kernel, touch)))
+    block = block ? block : find_overrun(self->kernel, touch);
+    if (!block)
         return;
     unsigned bytes = touch->op->access.bytes;
     uint32_t lanes = 0;

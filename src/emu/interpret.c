@@ -15,8 +15,8 @@ static lw_block *find_block(lw_wave *wave) {
 static lw_exit no_code(lw_wave *wave, uint64_t from) {
     uint64_t target = wave->pc;
     wave->pc = from;
-    return lw_fault_raise(wave,
-                          (lw_fault){.kind = LW_FAULT_NO_CODE, .pc = from, .address = target});
+    lw_fault_raise(wave, (lw_fault){.kind = LW_FAULT_NO_CODE, .pc = from, .address = target});
+    return LW_EXIT_FAULT;
 }
 
 /* Sets the pc, and returns the block there. Only a whole block is ever linked to. */
@@ -42,7 +42,9 @@ lw_exit lw_interpret(lw_wave *wave, uint64_t until, bool exact) {
     uint32_t did = group->turn_did;
 
     lw_block *block = wave->next_block ? wave->next_block : find_block(wave);
-    lw_exit exit = block ? LW_EXIT_NEXT : no_code(wave, wave->pc);
+    if (!block)
+        return no_code(wave, wave->pc);
+    lw_exit exit = LW_EXIT_NEXT;
     while (exit == LW_EXIT_NEXT && wave->steps < until) {
         if (wave->steps + block->instruction_count > hard_limit) {
             if (wave->steps >= machine->max_steps) {

@@ -40,7 +40,7 @@ lw_dispatch lw_kernel_dispatch(const lw_program *program, const lw_kernel *kerne
 
 /* Maps the program and the arguments into `memory` until the machine is destroyed. */
 lw_status lw_machine_create(lw_memory *memory, const lw_grid *grid, const lw_launch *launch,
-                            lw_report *report, lw_machine **machine);
+                            lw_report *report, lw_machine **created);
 void lw_machine_destroy(lw_machine *machine);
 
 /* Before anything runs. */

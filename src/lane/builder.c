@@ -306,8 +306,8 @@ static lw_value identity(const lw_builder *builder, const lw_op *op) {
     }
 }
 
-lw_value lw_ir_emit(lw_builder *builder, const lw_op *given) {
-    lw_op op = *given;
+lw_value lw_ir_emit(lw_builder *builder, const lw_op *operation) {
+    lw_op op = *operation;
     for (unsigned i = 0; i < 3; i++)
         op.sources[i] = original(builder, op.sources[i]);
     if ((op.opcode == LW_ADD_CARRY || op.opcode == LW_SUB_BORROW) &&

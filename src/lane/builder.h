@@ -71,7 +71,7 @@ void lw_ir_write_indexed(lw_builder *builder, lw_value first_reg, lw_value index
 /* Operations; lane/ir.h says what each does */
 
 /* The general form: fill in all but `result` and `masked`. Not for control or memory. */
-lw_value lw_ir_emit(lw_builder *builder, const lw_op *op);
+lw_value lw_ir_emit(lw_builder *builder, const lw_op *operation);
 
 lw_value lw_ir_op1(lw_builder *builder, lw_opcode opcode, lw_ir_type type, lw_value a);
 lw_value lw_ir_op2(lw_builder *builder, lw_opcode opcode, lw_ir_type type, lw_value a, lw_value b);

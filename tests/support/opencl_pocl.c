@@ -25,6 +25,11 @@ LW_API const char *__lsan_default_suppressions(void) {
     return "leak:libpocl\nleak:libLLVM\nleak:libclang\nleak:libstdc++\nleak:libhwloc\n"
            "leak:libOpenCL\n";
 }
+
+/* gcc 12's leak check can crash on the thread-local storage of libraries that PoCL loads. */
+LW_API const char *__asan_default_options(void) {
+    return "intercept_tls_get_addr=0";
+}
 #endif
 
 static void require(cl_int error, const char *what) {

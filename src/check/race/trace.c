@@ -92,7 +92,7 @@ static bool compare(visit *v, lw_past past, const lw_event *older) {
         lw_roles_get(&v->tracer->roles, older->instruction) == LW_ROLE_PEEK)
         return false;
     lw_order order = LW_ENDED_BEFORE;
-    if (older->wave != v->event->wave)
+    if (older->wave != v->event->wave) // NOLINT(clang-analyzer-core.NullDereference): never NULL
         order =
             lw_timeline_order(&v->tracer->ordering, v->line, older, v->touch->space == LW_SHARED);
     if (order != LW_ENDED_BEFORE && roles_conflict(older->role, v->event->role)) {

@@ -215,6 +215,7 @@ static uint32_t encode_example(lw_target target, const lw_amd_form *form, uint8_
         fill_example(second ? form : &lw_amd_forms[move[LW_AMD_SECOND]], target, 6, &example.y);
     }
     example.modifiers[LW_AMD_OFFEN] = example.modifiers[LW_AMD_DMASK] = 1;
+    example.modifiers[LW_AMD_GLC] = (lw_amd_flags_of(form) & LW_AMD_ATOMIC) != 0;
     example.modifiers[LW_AMD_FORMAT] = LW_AMD_USUAL_FORMAT;
     example.modifiers[LW_AMD_GDS] = (lw_amd_flags_of(form) & LW_AMD_GDS_ONLY) != 0;
     return lw_amd_encode(&example, code);
