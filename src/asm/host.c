@@ -5,13 +5,39 @@ static bool expression(lw_parse_host *host, lw_span *text, bool stop_at_bar, lw_
     return lw_asm_operand(lw_asm_of(host), text, stop_at_bar, out);
 }
 
+/* Narrows a range by what follows its `[`. The instruction set reports a failure. */
+static bool take_part(lw_assembler *as, lw_span text, lw_register *reg) {
+    bool was_muted = as->muted;
+    as->muted = true;
+    int64_t first = 0;
+    bool good = lw_asm_constant(as, &text, &first);
+    int64_t last = first;
+    good = good && (!lw_scan_char(&text, ':') || lw_asm_constant(as, &text, &last));
+    as->muted = was_muted;
+    if (!good || !lw_scan_char(&text, ']') || first < 0 || last < first || last >= reg->count)
+        return false;
+    reg->index = (uint16_t)(reg->index + first);
+    reg->count = (uint8_t)(last - first + 1);
+    return true;
+}
+
 static bool named_register(lw_parse_host *host, lw_span name, lw_register *out) {
     lw_assembler *as = lw_asm_of(host);
-    const lw_local *local = lw_asm_find_local(as, name);
+    const char *bracket = as->locals.count ? memchr(name.start, '[', lw_span_length(name)) : NULL;
+    const lw_local *local = lw_asm_find_local(as, bracket ? (lw_span){name.start, bracket} : name);
     if (!local || local->kind != LW_LOCAL_REGISTER)
         return false;
     *out = local->name_of.reg;
-    lw_asm_edit(as, name, local->spelling, 0);
+    if (bracket && !take_part(as, (lw_span){bracket + 1, name.end}, out))
+        return false;
+    const char *spelling = local->spelling;
+    if (bracket && as->echoing) {
+        lw_bytes part = {0};
+        as->isa->syntax->print_register(host->target, *out, &part);
+        spelling = lw_arena_string(&as->arena, lw_bytes_text(&part));
+        lw_bytes_free(&part);
+    }
+    lw_asm_edit(as, name, spelling, 0);
     return true;
 }
 

@@ -88,7 +88,7 @@ static bool take_new_name(lw_assembler *as, lw_span *text, lw_local_kind kind, l
     if (old && kind == LW_LOCAL_REGISTER && old->kind == kind && !old->given)
         return true;
     if (old && old->kind != LW_LOCAL_REGISTER)
-        lw_asm_error(as, *name, "this kernel already has a `%s`", old->name);
+        lw_asm_error(as, *name, "this kernel already has something named `%s`", old->name);
     else if (old || lw_asm_is_register(as, *name))
         lw_asm_error(as, *name, "`%.*s` is the name of a register", LW_SPAN_ARGS(*name));
     else if (lw_is_among(*name, as->isa->directives->keywords))
@@ -120,7 +120,7 @@ static bool take_parameter(lw_assembler *as, lw_span *text) {
     if (!take_new_name(as, text, LW_LOCAL_PARAMETER, &name))
         return false;
     bool good = (lw_scan_char(text, ':') ||
-                 lw_asm_expected(as, *text, "`:` and a type, as in `x: f32*`,")) &&
+                 lw_asm_expected(as, *text, "`:` and a type, as in `x: f32*`")) &&
                 take_type(as, text, &parameter);
     lw_kernel *kernel = current_kernel(as);
     parameter.offset = (uint32_t)lw_align_up(kernel->argument_bytes, parameter.size);
@@ -147,6 +147,8 @@ void lw_asm_end_kernel(lw_assembler *as) {
     if (!as->scope)
         return;
     const lw_kernel *kernel = current_kernel(as);
+    /* First, since a parameter may have the kernel's own name. */
+    lw_map_free(&as->kernel_names);
     bool elsewhere = as->section.current != kernel->section;
     lw_bytes text = {0};
     lw_bytes_printf(&text, "%s.size %s, . - %s\n%s", elsewhere ? ".pushsection .text\n" : "",
@@ -158,7 +160,6 @@ void lw_asm_end_kernel(lw_assembler *as) {
     as->echoing = echoing;
     as->scopes.items[as->scope].end = as->program->sections.items[kernel->section].bytes.size;
     as->scope = 0;
-    lw_map_free(&as->kernel_names);
 }
 
 static void begin_kernel(lw_assembler *as, lw_span name, lw_origin_id origin) {

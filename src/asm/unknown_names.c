@@ -3,11 +3,13 @@
 
 #include "asm/assembler.h"
 
-/* Offers the name with one character dropped, or in lower case, if that makes it a register. */
+/* Offers the name with one letter dropped, or in lower case, if that makes it a register. */
 static void offer_registers(lw_assembler *as, lw_span name, lw_suggestion *suggestion) {
     char candidate[24];
     size_t length = lw_span_length(name);
     for (size_t dropped = length + 1; as->isa && length < sizeof candidate && dropped--;) {
+        if (dropped < length && lw_is_digit(name.start[dropped]))
+            continue;
         size_t size = 0;
         for (size_t i = 0; i < length; i++)
             if (i != dropped)

@@ -25,6 +25,8 @@ static void an_unknown_name_is_no_relocation(void **state) {
     assert_contains(errors_for(".quad elsewhere"), "`.globl elsewhere`");
     assert_contains(errors_for("a = b + 1\n.long a"), "2:7: note: this line needs its value");
     assert_contains(errors_for("size = 4\n.rept sise\n.endr"), "did you mean `size`?");
+    assert_null(strstr(errors_for("v_mov_b32 v256, 0"), "did you mean"));
+    assert_contains(errors_for("s_waitcnt vscnt(0)"), "`s_waitcnt_vscnt null, N`");
     assert_contains(errors_for("s_nop 0 # why"), "start a comment with `;`");
     assert_contains(errors_for(".p2algin 4"), "did you mean `.p2align`?");
     assert_contains(errors_for(".macro fetch_tile\n.endm\nfetch_tlie"),

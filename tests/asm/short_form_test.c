@@ -20,6 +20,8 @@ static const char two_kernels[] =
     "    s_branch loop\n"
     ".reg left, s[22:23]\n"
     "done: s_mov_b64 left, offsetof(out)\n"
+    "    s_mov_b32 left[0], left[offsetof(out) - 7]\n"
+    "    s_mov_b64 left[0:1], args\n"
     "    s_endpgm\n"
     ".rodata\n"
     "table: .long 1, 2\n"
@@ -33,6 +35,16 @@ static const char two_kernels[] =
     "    s_add_u32 s4, s4, table@rel32@lo + 4\n"
     "    s_branch loop\n"
     "done: s_endpgm\n";
+
+static void a_range_has_parts_and_a_name_may_be_the_kernels(void **state) {
+    (void)state;
+    write_text("sum.s", ".target gfx1100\n.kernel sum, n: u32, sum: f32*\n.reg quad, v[4:7]\n"
+                        "s_load_b64 s[2:3], args, sum\n"
+                        "v_lshlrev_b64 quad[2:3], quad[1], quad[0:1]\n");
+    assert_string_equal(
+        run_ok("lanewise as --raw sum.s -o - | lanewise dis --raw --plain --target gfx1100 -").out,
+        "s_load_b64 s[2:3], s[0:1], 0x8\nv_lshlrev_b64 v[6:7], v5, v[4:5]\n");
+}
 
 static void layout_and_counts_are_derived(void **state) {
     (void)state;
@@ -68,7 +80,7 @@ static void a_register_name_holds_until_the_next(void **state) {
     assert_int_equal(names[1].reg.index, 20);
     assert_int_equal(names[1].to, 28);
     assert_int_equal(names[2].from, 28);
-    assert_int_equal(names[2].to, 36);
+    assert_int_equal(names[2].to, 44);
     assert_int_equal(names[2].reg.count, 2);
     assert_int_equal(program->kernels.items[1].register_names.count, 1);
     lw_program_destroy(program);
@@ -158,7 +170,8 @@ static void mistakes_are_named(void **state) {
     static const char *const cases[][2] = {
         {".kernel k, v0: u32", "1:12: error: `v0` is the name of a register"},
         {".kernel k, args: u32", "`args` is the name of a register"},
-        {".kernel k, a: u32, a: u32", "1:20: error: this kernel already has a `a`"},
+        {".kernel k, a: u32, a: u32", "1:20: error: this kernel already has something named `a`"},
+        {".kernel k\n.reg pair, v[2:3]\nv_mov_b32 pair[2], 0", "`pair` has no such part"},
         {".kernel k, glc: u32", "as a modifier"},
         {".kernel k, a: float", "1:15: error: expected a type"},
         {".kernel k, a", "expected `:` and a type"},
@@ -183,6 +196,7 @@ static void mistakes_are_named(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_range_has_parts_and_a_name_may_be_the_kernels),
         cmocka_unit_test(layout_and_counts_are_derived),
         cmocka_unit_test(a_register_name_holds_until_the_next),
         cmocka_unit_test(each_kernel_has_its_own_labels),

@@ -104,7 +104,7 @@ static const cli_option launch_options[] = {
     {"--fast", NULL, NULL, cli_set_flag, NEXT(tuning.fast), "check bounds only"},
     {"--jobs", "-j", "N", set_count, NEXT(tuning.jobs), "host threads (one for each processor)"},
     {"--max-steps", NULL, "N", set_count, NEXT(tuning.max_steps),
-     "instructions that each wave may run (a billion)"},
+     "instructions that each wave may run (250 million)"},
     {"--vector-path", NULL, "P", cli_set_text, NEXT(tuning.vector_path),
      "the host's vector unit, from `lanewise devices`"},
     {"-D", NULL, "NAME[=VALUE]", cli_add_text, offsetof(cli_plan, macros),

@@ -224,6 +224,11 @@ static bool parse_counters(lw_amd_parser *parser, const part *counters, int64_t 
     *out = all_bits(counters);
     do {
         const char *start = parser->text.start;
+        lw_span rest = parser->text;
+        lw_span name = lw_scan_name(&rest);
+        if (counters == wait_counters && lw_span_is(name, "vscnt"))
+            return lw_amd_fail_fix(parser, name, "write `s_waitcnt_vscnt null, N`",
+                                   "stores are waited for by an instruction of their own");
         const part *saturating = counters == wait_counters ? scan_saturating(parser) : NULL;
         const part *next = saturating ? saturating : parse_part_name(parser, counters);
         int64_t count;

@@ -166,6 +166,19 @@ static bool find_host_name(lw_parse_host *host, lw_span name, lw_amd_register *o
     return true;
 }
 
+/* `pair[1]` or `quad[2:3]`, once the name has been taken. */
+static lw_amd_found parse_part(lw_amd_parser *parser, lw_span name, lw_amd_register *out) {
+    const char *close = memchr(name.end, ']', lw_span_length(parser->text));
+    lw_span whole = {name.start, close ? close + 1 : name.end + 1};
+    int last = LW_MAX(out->count, 1) - 1;
+    parser->text.start = whole.end;
+    if (close && find_host_name(parser->host, whole, out))
+        return LW_AMD_FOUND;
+    lw_amd_fail(parser, whole, "`%.*s` has no such part: its registers go from [0] to [%d]",
+                LW_SPAN_ARGS(name), last);
+    return LW_AMD_FAILED;
+}
+
 static lw_amd_found parse_named(lw_amd_parser *parser, lw_amd_register *out) {
     lw_span rest = parser->text;
     lw_span name = lw_scan_name(&rest);
@@ -181,7 +194,7 @@ static lw_amd_found parse_named(lw_amd_parser *parser, lw_amd_register *out) {
     }
     if (find_host_name(parser->host, name, out)) {
         parser->text = rest;
-        return LW_AMD_FOUND;
+        return lw_span_starts_with(rest, "[") ? parse_part(parser, name, out) : LW_AMD_FOUND;
     }
     if (lw_amd_find_name(name, retired, LW_COUNT(retired)) < 0)
         return LW_AMD_ABSENT;
