@@ -93,6 +93,20 @@ static void metadata_disagrees(void **state) {
                                     ".group_segment_fixed_size: 0\n" METADATA_END);
 }
 
+static void the_arguments_must_be_within_reach(void **state) {
+    static const char *const cases[][2] = {
+        {"s/segment_ptr 1/segment_ptr 0/", "warning: `k` has arguments, but"},
+        {"s/offset: 8/offset: 4/", "error: arguments 0 and 1 of `k` overlap"},
+        {"s/symbol: k.kd/symbol: j.kd/", "warning: the metadata does not list `k`"}};
+    (void)state;
+    write_text("short.s", KERNEL32 "s_endpgm\n");
+    assert_string_equal(run_ok("lanewise as -S short.s | lanewise check -").err, "");
+    for (size_t i = 0; i < LW_COUNT(cases); i++)
+        assert_contains(
+            run_command("lanewise as -S short.s | sed '%s' | lanewise check -", cases[i][0]).err,
+            cases[i][1]);
+}
+
 static void a_wave_runs_off_the_end(void **state) {
     (void)state;
     run_and_check(KERNEL32 "v_mov_b32 v2, 0 ; <- descriptor\n"
@@ -128,6 +142,7 @@ int main(void) {
         cmocka_unit_test(a_load_may_end_but_not_start_past_the_arguments),
         cmocka_unit_test(a_mask_has_the_other_width),
         cmocka_unit_test(metadata_disagrees),
+        cmocka_unit_test(the_arguments_must_be_within_reach),
         cmocka_unit_test(a_wave_runs_off_the_end),
         cmocka_unit_test(a_wave_falls_into_the_next_kernel),
     };

@@ -81,6 +81,26 @@ static void check_arguments(const lw_kernel *kernel, const lw_node *entry, lw_ar
     }
 }
 
+static void check_argument_places(const lw_dispatch *dispatch, lw_arena *arena, lw_quarrels *out) {
+    const lw_kernel *kernel = dispatch->kernel;
+    if (kernel->parameters.count &&
+        !(descriptor_of(dispatch).properties & LW_HSA_KERNARG_POINTER)) {
+        const char *message = lw_arena_printf(
+            arena, "`%s` has arguments, but its descriptor gives it no pointer to them",
+            kernel->name);
+        LW_PUSH(*out,
+                (lw_quarrel){LW_WARNING, message, "set `.amdhsa_user_sgpr_kernarg_segment_ptr 1`"});
+    }
+    for (size_t i = 1; i < kernel->parameters.count; i++) {
+        const lw_parameter *a = &kernel->parameters.items[i - 1], *b = a + 1;
+        if (LW_MAX(a->offset, b->offset) >= LW_MIN(a->offset + a->size, b->offset + b->size))
+            continue;
+        const char *message =
+            lw_arena_printf(arena, "arguments %zu and %zu of `%s` overlap", i - 1, i, kernel->name);
+        LW_PUSH(*out, (lw_quarrel){LW_ERROR, message, "check their `.offset` and `.size`"});
+    }
+}
+
 static void find_quarrels(const lw_program *program, const lw_dispatch *dispatch, lw_arena *arena,
                           lw_quarrels *out) {
     const lw_kernel *kernel = dispatch->kernel;
@@ -101,7 +121,15 @@ static void find_quarrels(const lw_program *program, const lw_dispatch *dispatch
         LW_PUSH(*out, (lw_quarrel){LW_ERROR, message, "change `.amdhsa_wavefront_size32`"});
     }
     const lw_node *entry = find_metadata(program, kernel);
+    if (!entry && lw_node_get(program->metadata, "amdhsa.kernels")) {
+        const char *message = lw_arena_printf(
+            arena, "the metadata does not list `%s`, so a runtime will not find it", kernel->name);
+        const char *fix =
+            lw_arena_printf(arena, "give it an entry with `.symbol: %s.kd`", kernel->name);
+        LW_PUSH(*out, (lw_quarrel){LW_WARNING, message, fix});
+    }
     compare_with_metadata(dispatch, entry, arena, out);
+    check_argument_places(dispatch, arena, out);
     check_arguments(kernel, entry, arena, out);
 }
 
