@@ -19,6 +19,7 @@ static const struct part {
     {"sort", NULL},
     {"chase", NULL},
     {"checks", run_checked_kernels},
+    {"debugger", bench_debugger},
     {"tiny", bench_tiny},
     {"as", bench_as},
     {"dis", bench_dis},

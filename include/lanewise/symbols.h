@@ -57,7 +57,8 @@ typedef struct lw_decoded {
     const uint8_t *bytes;
     uint32_t size;
     bool is_call, is_return;
-    bool is_line; /* its source line is this one instruction, and no macro or compiled code */
+    lw_type computes; /* by arithmetic, where integers count as signed; else LW_TYPE_UNKNOWN */
+    bool is_line;     /* its source line is this one instruction, and no macro or compiled code */
 } lw_decoded;
 
 /* Appends the instruction's text, unless `text` is NULL. False if the address is not in the code.

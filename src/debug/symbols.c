@@ -188,11 +188,32 @@ void lw_symbols_lift(lw_symbols *symbols, uint64_t from, uint64_t to, lw_instruc
     lw_arena_free(&arena);
 }
 
+static lw_type computed_type(const lw_instruction *instruction) {
+    static const lw_type types[LW_IR_TYPE_COUNT] = {[LW_U32] = LW_TYPE_I32,
+                                                    [LW_I32] = LW_TYPE_I32,
+                                                    [LW_F32] = LW_TYPE_F32,
+                                                    [LW_F64] = LW_TYPE_F64};
+    lw_type found = LW_TYPE_UNKNOWN;
+    for (size_t i = 0; i < instruction->op_count; i++) {
+        const lw_op *op = &instruction->ops[i];
+        if (lw_is_memory(op->opcode))
+            return LW_TYPE_UNKNOWN;
+        if (!(op->opcode >= LW_ADD && op->opcode <= LW_MUL_HIGH) &&
+            !(op->opcode >= LW_DIV && op->opcode <= LW_CONVERT))
+            continue;
+        if (!types[op->type] || (found && found != types[op->type]))
+            return LW_TYPE_UNKNOWN;
+        found = types[op->type];
+    }
+    return found;
+}
+
 static void note_decoded(void *context, const lw_instruction *instruction) {
     lw_decoded *decoded = context;
     const lw_op *control = lw_control_of(instruction);
     bool jumps = control && control->opcode == LW_JUMP;
     decoded->size = instruction->size;
+    decoded->computes = computed_type(instruction);
     decoded->is_call = jumps && instruction->write_count;
     decoded->is_return = jumps && !decoded->is_call && control->sources[0].kind != LW_CONSTANT;
 }

@@ -6,7 +6,7 @@
 #endif
 
 #define EXAMPLES "moved/share/lanewise/examples"
-#define SQUARES "0 1 4 9 16 25 36 49\n"
+#define SQUARES "line 6: v2 = 49\nline 5: v2 = 0\n0 1 4 9 16 25 36 49\n"
 
 static int install(void **state) {
     (void)state;

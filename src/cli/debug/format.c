@@ -10,15 +10,16 @@ static bool looks_like_float(uint64_t bits, size_t size) {
 }
 
 char cli_guess_format(const uint64_t *bits, size_t count, size_t size) {
-    enum { SMALL = 1 << 24 };
-    bool floats = size >= 4, small = true, negative = false;
+    enum { LEAST_COUNT = -(1 << 20) };
+    bool floats = true, counts = true, negative = false, zeros = true;
     for (size_t i = 0; i < count; i++) {
         int64_t integer = size < 4 ? (int64_t)bits[i] : lw_sign_extend(bits[i], 8 * (unsigned)size);
         floats &= !bits[i] || looks_like_float(bits[i], size);
-        small &= integer > -SMALL / 16 && integer < SMALL;
+        counts &= integer > LEAST_COUNT && integer <= INT32_MAX;
+        zeros &= !integer;
         negative |= integer < 0;
     }
-    return (char)(small ? (negative ? 'd' : 'u') : floats ? 'f' : 'x');
+    return (char)(floats && !zeros ? 'f' : !counts ? 'x' : negative ? 'd' : 'u');
 }
 
 static cli_short_text binary_text(uint64_t bits) {
@@ -75,9 +76,20 @@ cli_short_text cli_value_text(const cli_value *value, uint64_t bits, char format
     if (format || !(value->raw || value->is_address))
         return number_text(&number, format);
     char guess = (char)(value->is_address ? 'a' : cli_guess_format(&bits, 1, size));
+    /* A scalar with its top bits set is a mask more often than a negative number. */
+    if (guess == 'd' && value->has_location && value->location.storage == LW_IN_SCALAR)
+        guess = 'x';
     cli_short_text text = number_text(&number, guess);
     /* A guessed float must not pass for an integer. */
     return guess == 'f' && !strpbrk(text.text, ".e") ? cli_short_printf("%s.0", text.text) : text;
+}
+
+void cli_value_take_type(cli_value *value, lw_type made) {
+    if (!value->raw || value->layout.rank || !made ||
+        lw_type_size(made) != lw_type_size(value->layout.type))
+        return;
+    value->raw = false;
+    value->layout.type = made;
 }
 
 static cli_short_text register_text(cli_debug *debug, uint64_t pc, const lw_location *location) {

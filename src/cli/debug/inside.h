@@ -61,6 +61,8 @@ cli_value cli_value_part(const cli_value *array, size_t index);
 lw_status cli_value_load(const cli_debug *debug, cli_value *value, lw_report *report);
 lw_status cli_refuse_missing(const cli_debug *debug, lw_report *report);
 lw_type cli_float_type(size_t size);
+/* Gives a raw number the type that its instruction made, if that is known and of its size. */
+void cli_value_take_type(cli_value *value, lw_type made);
 
 /* A grid of an expression's lanes; with `brief`, one line if they are all alike. */
 lw_status cli_debug_print_titled(cli_debug *debug, const char *text, const char *title, char format,

@@ -20,7 +20,7 @@ static cli_value argument_value(const cli_spec *spec) {
         return value;
     size_t size = LW_MIN(cli_layout_size(&spec->layout), sizeof value.bits);
     memcpy(&value.bits, spec->listed, size);
-    value.layout = spec->layout;
+    value.layout = spec->layout.count == 1 ? cli_scalar_layout(spec->layout.type) : spec->layout;
     return value;
 }
 

@@ -160,6 +160,9 @@ lw_status cli_debug_history(cli_debug *debug, const char *expression, lw_report 
 
 void cli_debug_print_write(cli_debug *debug, const cli_write *write, char format, lw_bytes *out) {
     cli_value value = cli_debug_value_at(debug, &write->location);
+    lw_decoded decoded;
+    if (!format && value.raw && lw_symbols_decode(debug->symbols, write->write.pc, &decoded, NULL))
+        cli_value_take_type(&value, decoded.computes);
     cli_debug_print_place(debug, write->write.pc, out);
     lw_bytes_puts(out, "  ");
     if (debug->session.launches.count > 1)

@@ -1,6 +1,9 @@
 /* Places in the code: finding those that a user names, and saying where the kernel has stopped. */
 #include "cli/debug/inside.h"
 
+#include <limits.h>
+#include <unistd.h>
+
 #include "base/suggest.h"
 #include "cli/debug/past.h"
 
@@ -125,11 +128,19 @@ void cli_debug_put(const cli_debug *debug, const char *style, const char *text, 
         lw_bytes_puts(out, text);
 }
 
+/* A compiler records whole paths. */
+static const char *from_here(const char *path) {
+    char here[PATH_MAX];
+    size_t length = *path == '/' && getcwd(here, sizeof here) ? strlen(here) : 0;
+    return length && strncmp(path, here, length) == 0 && path[length] == '/' ? path + length + 1
+                                                                             : path;
+}
+
 void cli_debug_print_place(const cli_debug *debug, uint64_t address, lw_bytes *out) {
     lw_place place = lw_symbols_place(debug->symbols, address);
     lw_bytes text = {0};
     if (place.line)
-        lw_bytes_printf(&text, "%s:%u", place.file, place.line);
+        lw_bytes_printf(&text, "%s:%u", from_here(place.file), place.line);
     else if (place.symbol)
         lw_bytes_printf(&text, "%s+0x%" PRIx64, place.symbol, place.offset);
     else

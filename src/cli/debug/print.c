@@ -25,13 +25,14 @@ static void print_cells(const cli_debug *debug, const cell *cells, size_t count,
     size_t width = 0, across = 16;
     for (size_t i = 0; i < count; i++)
         width = LW_MAX(width, strlen(cells[i].text.text));
-    int label = (int)strlen(cli_short_printf("  [%zu]", LW_MAX(count, 16) - 1).text);
-    while (across > 1 && (size_t)label + across * (width + 2) > (debug->columns ?: 80))
+    int label = (int)strlen(cli_short_printf("  [%zu]", LW_MAX(count, 16)).text);
+    while (across > 1 &&
+           (size_t)label + 1 + across * (width + 2) > (debug->columns ? debug->columns : 80))
         across /= 2;
     for (size_t i = 0; i < count; i++) {
         if (i % across == 0)
             cli_debug_put(debug, CLI_DIM,
-                          cli_short_printf("%*s", label, cli_short_printf("[%zu]", i).text).text,
+                          cli_short_printf("%*s ", label, cli_short_printf("[%zu]", i).text).text,
                           out);
         print_cell(debug, &cells[i], width, out);
         if (i % across == across - 1 || i + 1 == count) {
@@ -126,8 +127,13 @@ static void print_formatted(const cli_debug *debug, const cli_value *array, cons
     size_t count = LW_MIN(array->layout.count, MOST_FORMATTED);
     cli_value element = {.layout = cli_scalar_layout(array->layout.type), .raw = array->raw};
     cell *cells = lw_allocate(count, sizeof *cells);
+    uint64_t bits[MOST_FORMATTED];
     for (size_t i = 0; i < count; i++)
-        cells[i].text = cli_value_text(&element, cli_element(element.layout.type, data, i), format);
+        bits[i] = cli_element(element.layout.type, data, i);
+    if (!format && array->raw && count > 16)
+        format = cli_guess_format(bits, count, lw_type_size(element.layout.type));
+    for (size_t i = 0; i < count; i++)
+        cells[i].text = cli_value_text(&element, bits[i], format);
     if (count <= 16) {
         for (size_t i = 0; i < count; i++)
             lw_bytes_printf(out, "%s%s", i ? " " : " [", cells[i].text.text);

@@ -2,9 +2,39 @@
 
 #include "cli/debug/inside.h"
 
+/* Every load of an argument would repeat where the block of arguments is. */
+static bool is_hidden(const cli_tree *tree, size_t index) {
+    const lw_cause *cause = &tree->causes[index];
+    if (!cause->is_address || cause->kind != LW_CAUSE_INPUT)
+        return false;
+    const lw_location *loaded = &tree->causes[cause->parent + 1].location;
+    uint32_t offset = 0;
+    return loaded->storage == LW_IN_GLOBAL &&
+           lw_symbols_parameter_at(cli_debug_launch(tree->debug)->launch.kernel, loaded->address,
+                                   &offset);
+}
+
+/* A value has one type wherever it is moved, so any node that shows its type speaks for all. */
+static lw_type type_of(const cli_tree *tree, const lw_type *own_types, size_t index) {
+    for (size_t i = 0; !own_types[index] && i < tree->count; i++)
+        if (own_types[i] && tree->causes[i].value == tree->causes[index].value)
+            return own_types[i];
+    return own_types[index];
+}
+
+static lw_type own_type(const cli_tree *tree, const lw_cause *cause) {
+    cli_value value = cli_debug_value_at(tree->debug, &cause->location);
+    lw_decoded decoded = {0};
+    if (!value.raw)
+        return value.layout.rank ? LW_TYPE_UNKNOWN : value.layout.type;
+    if (cause->kind == LW_CAUSE_INSTRUCTION)
+        lw_symbols_decode(tree->debug->symbols, cause->pc, &decoded, NULL);
+    return decoded.computes;
+}
+
 static bool has_later_sibling(const cli_tree *tree, size_t index) {
     unsigned depth = tree->causes[index].depth;
-    while (++index < tree->count && tree->causes[index].depth > depth)
+    while (++index < tree->count && (tree->causes[index].depth > depth || is_hidden(tree, index)))
         continue;
     return index < tree->count && tree->causes[index].depth == depth;
 }
@@ -67,7 +97,7 @@ static const char *leaf_text(const cli_tree *tree, const lw_cause *cause) {
     return cause->location.storage == LW_IN_GLOBAL ? "input" : "input at entry";
 }
 
-static void print_node(const cli_tree *tree, size_t index, const size_t *numbers) {
+static void print_node(const cli_tree *tree, size_t index, const size_t *numbers, lw_type type) {
     cli_debug *debug = tree->debug;
     lw_bytes *out = tree->out;
     const lw_cause *cause = &tree->causes[index];
@@ -75,6 +105,8 @@ static void print_node(const cli_tree *tree, size_t index, const size_t *numbers
     bool has_instruction = cause->kind == LW_CAUSE_INSTRUCTION || cause->kind == LW_CAUSE_REPEATED;
     uint64_t pc = has_instruction ? cause->pc : parent ? parent->pc : cli_debug_pc(debug);
     cli_value value = cli_debug_value_at(debug, &cause->location);
+    if (!tree->format)
+        cli_value_take_type(&value, type);
     lw_bytes_puts(out, cause->is_address ? "address: " : "");
     cli_debug_put(debug, CLI_BOLD, cli_debug_location_text(debug, pc, &cause->location).text, out);
     lw_bytes_printf(out, " = %s  ", cli_value_text(&value, cause->value, tree->format).text);
@@ -93,8 +125,10 @@ static void print_node(const cli_tree *tree, size_t index, const size_t *numbers
 
 void cli_print_tree(const cli_tree *tree) {
     size_t *numbers = lw_allocate(tree->count, sizeof *numbers);
+    lw_type *types = lw_allocate(tree->count, sizeof *types);
     for (size_t i = 0; i < tree->count; i++) {
         const lw_cause *cause = &tree->causes[i];
+        types[i] = own_type(tree, cause);
         if (cause->kind != LW_CAUSE_INSTRUCTION)
             continue;
         lw_write write = {cause->moment, cause->pc, cause->wave, cause->lane, 0, cause->value};
@@ -103,14 +137,17 @@ void cli_print_tree(const cli_tree *tree) {
     }
     int width = (int)strlen(cli_short_printf("#%zu", tree->steps->count).text);
     for (size_t i = 0; i < tree->count; i++) {
+        if (is_hidden(tree, i))
+            continue;
         lw_bytes margin = {0};
         lw_bytes_printf(&margin, "%-*s ", width,
                         numbers[i] ? cli_short_printf("#%zu", numbers[i]).text : "");
         print_branches(tree, i, true, &margin);
         cli_debug_put(tree->debug, CLI_DIM, lw_bytes_text(&margin), tree->out);
         lw_bytes_free(&margin);
-        print_node(tree, i, numbers);
+        print_node(tree, i, numbers, type_of(tree, types, i));
         lw_bytes_putc(tree->out, '\n');
     }
     free(numbers);
+    free(types);
 }
