@@ -45,10 +45,9 @@ static void cmake_finds_both_libraries(void **state) {
 
 static void shared_library_exports_the_header_and_no_more(void **state) {
     (void)state;
-    const char *declared =
-        run_ok(
-            "sed -n 's/^LW_API [^(]*\\(lw_[a-z0-9_]*\\)(.*/\\1/p' $(find moved/include -name '*.h') | sort")
-            .out;
+    const char *declared = run_ok("sed -n 's/^LW_API [^(]*\\(lw_[a-z0-9_]*\\)(.*/\\1/p' $(find "
+                                  "moved/include -name '*.h') | sort")
+                               .out;
     assert_contains(declared, "lw_device_launch\n");
     assert_string_equal(run_ok("nm -D --defined-only -j moved/lib*/liblanewise.so | sort").out,
                         declared);
