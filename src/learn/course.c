@@ -4,7 +4,6 @@
  *   puzzles/NN-NAME/TARGET/{target.txt,starter.s,solution.s} */
 #include <stdio.h>
 
-#include "base/bits.h"
 #include "base/report.h"
 #include "base/suggest.h"
 #include "learn/puzzle.h"
@@ -18,7 +17,7 @@ struct lw_course {
 /* Floats count up. Integers often have a range that matters, so they repeat a few real inputs. */
 static void put_sample(const lw_puzzle_parameter *parameter, const lw_graded_argument *argument,
                        lw_bytes *out) {
-    enum { SAMPLES = 7 };
+    enum { MOST_SAMPLES = 8 };
     lw_bytes_printf(out, " --arg %s=%s", argument->name, lw_type_name(argument->type));
     for (size_t axis = 0; axis < argument->rank; axis++)
         lw_bytes_printf(out, "%c%zu", axis ? ',' : '[', argument->shape[axis]);
@@ -30,7 +29,10 @@ static void put_sample(const lw_puzzle_parameter *parameter, const lw_graded_arg
         lw_bytes_puts(out, ":iota");
         return;
     }
-    for (size_t i = 0; i < LW_MIN(argument->count, SAMPLES); i++)
+    size_t samples = MOST_SAMPLES;
+    while (argument->count % samples)
+        samples--;
+    for (size_t i = 0; i < samples; i++)
         lw_bytes_printf(out, "%c%.10g", i ? ',' : ':',
                         lw_puzzle_element(argument->type, argument->given, i));
 }

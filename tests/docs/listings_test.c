@@ -2,7 +2,8 @@
  *
  * In a ```console block, `$ ` starts a command (which a trailing backslash continues) and the lines
  * below are its output, both streams together; a line `...` stands for any lines. An ```asm block
- * must assemble, and is kept as a file if its first line is `; NAME.s`. */
+ * must assemble, and is kept as a file if its first line is `; NAME.s`. So is a ```c block whose
+ * first line is `// NAME.cl`. */
 #include "cli/input.h"
 #include "support/support.h"
 
@@ -78,6 +79,12 @@ static void assemble_listing(const char *folder, lw_span block) {
            has_target ? "" : "--target gfx1100", file);
 }
 
+static void keep_opencl(const char *folder, lw_span block) {
+    lw_span rest = block, first = take_line(&rest);
+    if (lw_span_starts_with(first, "// ") && !memcmp(first.end - 3, ".cl", 3))
+        write_text(format_text("%s/%s", folder, text_of(first) + strlen("// ")), text_of(block));
+}
+
 static void page_is_true(void **path) {
     const char *folder = format_text("page-%s", strrchr(*path, '/') + 1);
     run_ok("rm -rf %s && mkdir %s && cp -r '%s/examples' %s", folder, folder, SOURCE_DIR, folder);
@@ -90,6 +97,8 @@ static void page_is_true(void **path) {
             run_transcript(folder, block);
         else if (lw_span_is(fence, "```asm"))
             assemble_listing(folder, block);
+        else if (lw_span_is(fence, "```c"))
+            keep_opencl(folder, block);
     }
 }
 

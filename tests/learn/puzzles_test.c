@@ -1,4 +1,6 @@
 /* Every puzzle, graded through the library: its own files, and answers that are made wrong. */
+#include <stdio.h>
+
 #include "lanewise/learn.h"
 #include "support/support.h"
 
@@ -163,6 +165,32 @@ static void a_longer_answer_passes_above_par(void **state) {
         "map: solved in 54 instructions; par is 48\n");
 }
 
+static bool is_taught(const lw_puzzle *puzzle, const char *word) {
+    for (const lw_course_file *file = lw_course_files(); file->path; file++)
+        if (strcmp(file->path, puzzle->chapter) <= 0 && strstr(file->text, word))
+            return true;
+    return false;
+}
+
+/* A comparison counts as taught once its family is: the book gives the conditions as a list. */
+static void solutions_use_only_what_has_been_taught(void **state) {
+    (void)state;
+    const lw_puzzle *puzzle;
+    for (size_t i = 0; (puzzle = lw_course_puzzle(course, i)); i++) {
+        assert_true(is_taught(puzzle, format_text("`%s`", puzzle->name)));
+        for (const char *line = puzzle->solution; *line; line = strchr(line, '\n') + 1) {
+            char word[64] = "";
+            sscanf(line, " %63[.a-z0-9_]", word);
+            char *comparison = strstr(word, "_cmp");
+            if (comparison)
+                *strchr(comparison + 1, '_') = 0;
+            bool is_code = word[0] == '.' || (*line == ' ' && strchr(word, '_'));
+            if (is_code && !is_taught(puzzle, word))
+                fail_msg("`%s` needs `%s` before the book has it", puzzle->name, word);
+        }
+    }
+}
+
 static const char *opening(const char *common) {
     const lw_course_file files[] = {{"puzzles/1-p/gfx1100/solution.s", ""},
                                     {"puzzles/1-p/gfx1100/starter.s", ""},
@@ -203,6 +231,7 @@ int main(void) {
         cmocka_unit_test(remembered_arguments_fail),
         cmocka_unit_test(planted_mistakes_are_named),
         cmocka_unit_test(a_longer_answer_passes_above_par),
+        cmocka_unit_test(solutions_use_only_what_has_been_taught),
         cmocka_unit_test(puzzle_files_are_read_strictly),
     };
     report = lw_report_create();
