@@ -12,7 +12,7 @@ set_target_properties(lanewise_shared PROPERTIES
 install(TARGETS lanewise lanewise_static lanewise_shared)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/lanewise PATTERN "*.png" EXCLUDE)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs course TYPE DOC)
 install(FILES README.md LICENSE TYPE DOC OPTIONAL)
 
 # What a program that links the static library must link too.

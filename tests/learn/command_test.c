@@ -94,6 +94,13 @@ static void the_suggested_commands_repeat_the_failure(void **state) {
     (void)state;
     says("advice", "lanewise learn start transpose; mv transpose.s \"it's mine.s\"", 0);
     assert_contains(follow_advice("advice", "it*.s", ""), "992  ds_load_b32");
+    says("advice", "for p in map bug_flip bug_bits bug_ring; do lanewise learn start $p; done", 0);
+    assert_contains(follow_advice("advice", "map.s", "--batch -ex 'print out[0]'"),
+                    "out[0] = -65\n");
+    assert_contains(follow_advice("advice", "bug_flip.s", "--batch"), "Written at bug_flip.s:");
+    assert_contains(follow_advice("advice", "bug_bits.s", "--batch"),
+                    "No instruction has written out[0]");
+    assert_contains(follow_advice("advice", "bug_ring.s", "--batch"), "[race]");
 }
 
 static void watch_checks_each_save(void **state) {

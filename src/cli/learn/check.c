@@ -73,9 +73,10 @@ static void put_debugger_commands(const lw_grade *grade, lw_bytes *out) {
     }
     bool written = cli_element(wrong->type, wrong->got, grade->first_wrong) !=
                    cli_element(wrong->type, wrong->given, grade->first_wrong);
-    lw_bytes_printf(out,
-                    written ? " -ex 'watch %s[%zu]' -ex run" : " -ex run -ex 'history %s[%zu]'",
-                    wrong->name, grade->first_wrong);
+    cli_layout layout = layout_of(wrong);
+    cli_short_text index = cli_index_text(&layout, grade->first_wrong);
+    lw_bytes_printf(out, written ? " -ex 'watch %s%s' -ex run" : " -ex run -ex 'history %s%s'",
+                    wrong->name, index.text);
 }
 
 /* Saves the failed launch's inputs, and prints the command that repeats it. */
