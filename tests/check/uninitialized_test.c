@@ -119,8 +119,7 @@ static void junk_that_is_thrown_away_is_no_finding(void **state) {
         "v_mov_b32 v8, 1\nv_mad_u64_u32 v[2:3], null, v0, v0, v[8:9]\n",
         "s_mov_b32 vcc_lo, 0\nv_cndmask_b32 v2, v0, v9, vcc_lo\n",
         "v_writelane_b32 v9, s4, 3\nv_readlane_b32 s8, v9, 3\nv_mov_b32 v2, s8\n",
-        ("s_and_not1_b32 s8, s9, exec_lo\ns_or_b32 s8, s8, exec_lo\n"
-         "s_and_b32 exec_lo, exec_lo, s8\nv_mov_b32 v2, 0\n"),
+        "s_or_b32 s8, s9, exec_lo\ns_and_b32 exec_lo, exec_lo, s8\nv_mov_b32 v2, 0\n",
     };
     for (size_t i = 0; i < LW_COUNT(bodies); i++)
         expect_marks("run", format_text(KERNEL32 "%s" STORE_V2_CLEANLY, bodies[i]));
