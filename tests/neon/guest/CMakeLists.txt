@@ -9,7 +9,7 @@ add_compile_definitions(_GNU_SOURCE)
 set(patterns base/*.c lane/*.c isa/*.c isa/amd/*.c isa/amd/lift/*.c emu/*.c check/*.c
              check/race/*.c device/device.c device/emulator.c device/grid.c device/host.c
              device/libclc.c object/program.c object/link.c object/places.c object/producer.c
-             object/node.c object/hsa_metadata.c)
+             object/node.c object/hsa_metadata.c stats/*.c)
 list(TRANSFORM patterns PREPEND ${ROOT}/src/)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_executable(lanewise_objects guest.c ../job.c ${sources} ${GENERATED}/isa/amd/tables.c)
