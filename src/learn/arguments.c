@@ -1,5 +1,7 @@
 /* The data of a launch. Puzzles keep to numbers that their types hold exactly, sums in any order
  * included, so answers are compared with no tolerance. */
+#include <math.h>
+
 #include "base/float_format.h"
 #include "learn/puzzle.h"
 
@@ -83,6 +85,10 @@ lw_graded_argument *lw_puzzle_arguments(const lw_puzzle_rules *rules, size_t lau
                 wanted ? fill(&arguments[i], wanted, &scope, arena) : arguments[i].given;
     }
     return arguments;
+}
+
+uint64_t lw_puzzle_allowance(const lw_puzzle_budget *budget, lw_scope launch) {
+    return (uint64_t)ceil(lw_formula_value(budget->allowed, &launch));
 }
 
 void lw_puzzle_signature(const lw_puzzle_rules *rules, lw_bytes *out) {

@@ -2,6 +2,7 @@
  *
  *   puzzles/NN-NAME/puzzle.txt
  *   puzzles/NN-NAME/TARGET/{target.txt,starter.s,solution.s} */
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "base/report.h"
@@ -57,11 +58,22 @@ static void put_run_line(const lw_puzzle_rules *rules, lw_bytes *out) {
     lw_bytes_putc(out, '\n');
 }
 
+static void put_budgets(const lw_puzzle_rules *rules, lw_bytes *out) {
+    for (size_t i = 0; i < rules->budget_count; i++) {
+        const lw_puzzle_budget *budget = &rules->budgets[i];
+        lw_bytes_printf(out, "%s%s %" PRIu64,
+                        i ? ", " : "; Budget for the run below: ", budget->name,
+                        lw_puzzle_allowance(budget, rules->launches[0]));
+    }
+    lw_bytes_puts(out, rules->budget_count ? ".\n" : "");
+}
+
 static void put_heading(const lw_puzzle_rules *rules, lw_bytes *out) {
     lw_bytes_printf(out, "; %s\n;\n", rules->puzzle.title);
     for (const char *line = rules->puzzle.task; *line; line = strchr(line, '\n') + 1)
         lw_bytes_printf(out, ";%s%.*s\n", *line == '\n' ? "" : " ", (int)strcspn(line, "\n"), line);
     lw_bytes_puts(out, ";\n");
+    put_budgets(rules, out);
     put_run_line(rules, out);
 }
 

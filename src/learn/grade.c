@@ -1,5 +1,3 @@
-#include <math.h>
-
 #include "base/bits.h"
 #include "base/report.h"
 #include "learn/puzzle.h"
@@ -155,12 +153,12 @@ static uint64_t count_used(const grader *g, const lw_puzzle_budget *budget) {
     return used;
 }
 
-static bool within_budgets(grader *g, lw_scope scope) {
+static bool within_budgets(grader *g, const lw_scope *scope) {
     bool within = true;
     for (size_t i = 0; i < g->rules->budget_count; i++) {
         const lw_puzzle_budget *budget = &g->rules->budgets[i];
-        g->budgets[i] = (lw_budget){budget->name, count_used(g, budget),
-                                    (uint64_t)ceil(lw_formula_value(budget->allowed, &scope))};
+        g->budgets[i] =
+            (lw_budget){budget->name, count_used(g, budget), lw_puzzle_allowance(budget, *scope)};
         within &= g->budgets[i].used <= g->budgets[i].allowed;
     }
     g->grade.budget_count = g->rules->budget_count;
@@ -186,7 +184,7 @@ static lw_status grade_launch(grader *g, size_t index, uint64_t seed, lw_report 
         grade->verdict = LW_VERDICT_FAULTY;
         return status;
     }
-    bool within = within_budgets(g, *scope);
+    bool within = within_budgets(g, scope);
     grade->verdict = grade->wrong ? LW_VERDICT_WRONG
                      : within     ? LW_VERDICT_SOLVED
                                   : LW_VERDICT_OVER_BUDGET;

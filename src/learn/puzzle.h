@@ -46,6 +46,7 @@ lw_graded_argument *lw_puzzle_arguments(const lw_puzzle_rules *rules, size_t lau
 double lw_puzzle_element(lw_type type, const void *data, size_t index);
 /* Whether the element still holds the mark that an output starts with. */
 bool lw_puzzle_is_unwritten(lw_type type, const void *data, size_t index);
+uint64_t lw_puzzle_allowance(const lw_puzzle_budget *budget, lw_scope launch);
 /* Appends the `.kernel` line that the puzzle asks for. */
 void lw_puzzle_signature(const lw_puzzle_rules *rules, lw_bytes *out);
 

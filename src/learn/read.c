@@ -66,11 +66,13 @@ static bool read_launch(reader *r) {
 }
 
 static bool read_shape(reader *r, lw_puzzle_parameter *parameter) {
-    do
-        parameter->shape[parameter->rank] = take_formula(r);
-    while (parameter->shape[parameter->rank++] && parameter->rank < 2 &&
-           lw_scan_char(&r->value, ','));
-    return parameter->shape[parameter->rank - 1] && lw_scan_char(&r->value, ']');
+    do {
+        const lw_formula *length = take_formula(r);
+        if (!length)
+            return false;
+        parameter->shape[parameter->rank++] = length;
+    } while (parameter->rank < LW_COUNT(parameter->shape) && lw_scan_char(&r->value, ','));
+    return lw_scan_char(&r->value, ']');
 }
 
 static bool read_parameter(reader *r) {

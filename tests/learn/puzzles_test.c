@@ -157,6 +157,43 @@ static void planted_mistakes_are_named(void **state) {
     }
 }
 
+/* Each is right, and goes straight to global memory where the puzzle is about avoiding that. */
+static void plain_answers_are_over_budget(void **state) {
+    (void)state;
+    static const char *const answers[][2] = {
+        {"quads",
+         "s_load_b128 s[4:7], args, out\n v_lshlrev_b32 v1, 4, v0\n v_mov_b32 v2, 0\n"
+         ".irp at, 0, 4, 8, 12\n s_waitcnt 0\n global_load_b32 v3, v1, s[6:7] offset:\\at\n"
+         "s_waitcnt 0\n v_add_f32 v2, v2, v3\n.endr\n"
+         "v_lshlrev_b32 v1, 2, v0\n global_store_b32 v1, v2, s[4:5]"},
+        {"pool", "s_load_b128 s[4:7], args, out\n v_lshlrev_b32 v1, 2, v0\n v_mov_b32 v2, 0\n"
+                 "s_mov_b32 s2, exec_lo\n.irp back, 0, 4, 8\n v_cmpx_le_u32 \\back, v1\n"
+                 "s_waitcnt 0\n global_load_b32 v3, v1, s[6:7] offset:-\\back\n"
+                 "s_waitcnt 0\n v_add_f32 v2, v2, v3\n.endr\n"
+                 "s_mov_b32 exec_lo, s2\n global_store_b32 v1, v2, s[4:5]"},
+        {"histogram", "s_load_b128 s[4:7], args, bins\n s_load_b32 s8, args, n\n s_waitcnt 0\n"
+                      "v_lshl_add_u32 v1, group_x, 8, v0\n v_cmpx_gt_u32 s8, v1\n"
+                      "v_lshlrev_b32 v1, 2, v1\n global_load_b32 v1, v1, s[6:7]\n s_waitcnt 0\n"
+                      "v_lshlrev_b32 v1, 2, v1\n v_mov_b32 v2, 1\n"
+                      "global_atomic_add_u32 v1, v2, s[4:5]"},
+        {"matmul", "s_load_b128 s[4:7], args, c\n s_load_b128 s[8:11], args, b\n s_waitcnt 0\n"
+                   "v_and_b32 v1, 0x3ff, v0\n v_lshl_add_u32 v1, group_x, 4, v1\n"
+                   "v_bfe_u32 v2, v0, 10, 10\n v_lshl_add_u32 v2, group_y, 4, v2\n"
+                   "v_cmpx_gt_u32 s10, v1\n v_cmpx_gt_u32 s10, v2\n s_lshl_b32 s2, s10, 2\n"
+                   "v_lshlrev_b32 v1, 2, v1\n v_mul_lo_u32 v2, s2, v2\n v_add_nc_u32 v3, v1, v2\n"
+                   "v_mov_b32 v4, 0\n again: global_load_b32 v5, v2, s[6:7]\n"
+                   "global_load_b32 v6, v1, s[8:9]\n s_waitcnt 0\n v_fmac_f32 v4, v5, v6\n"
+                   "v_add_nc_u32 v2, 4, v2\n v_add_nc_u32 v1, s2, v1\n s_sub_u32 s10, s10, 1\n"
+                   "s_cmp_lg_u32 s10, 0\n s_cbranch_scc1 again\n global_store_b32 v3, v4, s[4:5]"},
+    };
+    for (size_t i = 0; i < LW_COUNT(answers); i++) {
+        const lw_puzzle *puzzle = puzzle_named(answers[i][0]);
+        const char *body = format_text("%s\ns_endpgm\n.end\n s_load", answers[i][1]);
+        assert_contains(outcome(puzzle, replaced(puzzle->starter, " s_load", body)),
+                        "right answer, but over budget");
+    }
+}
+
 static void a_longer_answer_passes_above_par(void **state) {
     (void)state;
     const lw_puzzle *puzzle = puzzle_named("map");
@@ -230,6 +267,7 @@ int main(void) {
         cmocka_unit_test(remembered_answers_fail),
         cmocka_unit_test(remembered_arguments_fail),
         cmocka_unit_test(planted_mistakes_are_named),
+        cmocka_unit_test(plain_answers_are_over_budget),
         cmocka_unit_test(a_longer_answer_passes_above_par),
         cmocka_unit_test(solutions_use_only_what_has_been_taught),
         cmocka_unit_test(puzzle_files_are_read_strictly),

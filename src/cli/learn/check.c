@@ -190,6 +190,10 @@ static const watched *poll_files(const watched_list *files) {
 
 static void recheck(cli_learner *learner, const char *path) {
     fputs(cli_is_terminal(stdout) ? "\033[H\033[2J" : "\n", stdout);
+    /* The time tells one check from the last, which may have ended alike. */
+    char clock[16] = "";
+    strftime(clock, sizeof clock, "%T", localtime(&(time_t){time(NULL)}));
+    printf("%s, at %s\n\n", path, clock);
     fflush(stdout);
     /* Another terminal may have taken hints meanwhile. */
     cli_progress_free(&learner->progress);
