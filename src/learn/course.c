@@ -61,7 +61,7 @@ static void put_run_line(const lw_puzzle_rules *rules, lw_bytes *out) {
 static void put_budgets(const lw_puzzle_rules *rules, lw_bytes *out) {
     for (size_t i = 0; i < rules->budget_count; i++) {
         const lw_puzzle_budget *budget = &rules->budgets[i];
-        lw_bytes_printf(out, "%s%s %" PRIu64,
+        lw_bytes_printf(out, "%s%s <= %" PRIu64,
                         i ? ", " : "; Budget for the run below: ", budget->name,
                         lw_puzzle_allowance(budget, rules->launches[0]));
     }
