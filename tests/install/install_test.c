@@ -20,6 +20,12 @@ static void program_runs_its_examples(void **state) {
     run_ok("test -f moved/share/doc/lanewise/docs/running.md");
 }
 
+static void program_holds_the_course(void **state) {
+    (void)state;
+    assert_contains(run_ok("moved/bin/lanewise learn read 1").out, "A first kernel");
+    run_ok("moved/bin/lanewise learn solution map | moved/bin/lanewise learn check -");
+}
+
 static void pkg_config_finds_both_libraries(void **state) {
     (void)state;
     const char *build = "export PKG_CONFIG_PATH=$(echo moved/lib*/pkgconfig); cc " CLIENT_FLAGS
@@ -56,6 +62,7 @@ static void shared_library_exports_the_header_and_no_more(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(program_runs_its_examples),
+        cmocka_unit_test(program_holds_the_course),
         cmocka_unit_test(pkg_config_finds_both_libraries),
         cmocka_unit_test(cmake_finds_both_libraries),
         cmocka_unit_test(shared_library_exports_the_header_and_no_more),
