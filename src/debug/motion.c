@@ -183,7 +183,7 @@ lw_halt lw_replay_resume(lw_debugger *debugger, lw_report *report) {
          state == LW_WORKER_PAUSED && look.moment == NEVER && !lw_replay_interrupted(replay);
          stretch = LW_MIN(2 * stretch, LONGEST_STRETCH)) {
         checked = lw_now(replay);
-        state = lw_replay_run(replay, checked + stretch, false);
+        state = lw_run_beside_scout(replay, checked + stretch);
         offer_findings(&look, lw_now(replay));
     }
     /* The scout may have been interrupted short of here, and its findings must not be passed. */

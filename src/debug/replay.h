@@ -120,6 +120,8 @@ typedef struct lw_sighting {
 
 /* The findings of all moments up to and including `moment`, and perhaps more, in no order. */
 size_t lw_scout_findings(lw_replay *replay, uint64_t moment, const lw_sighting **sightings);
+/* lw_replay_run, while the scout covers the same stretch on a thread of its own. */
+lw_worker_state lw_run_beside_scout(lw_replay *replay, uint64_t moment);
 void lw_scout_forget(lw_replay *replay);
 
 /* motion.c */

@@ -119,6 +119,42 @@ static void run_stint(lw_replay *replay) {
     }
 }
 
+typedef struct errand {
+    lw_replay *replay;
+    uint64_t moment;
+} errand;
+
+static bool must_start_again(const lw_scout *scout) {
+    return scout->checker->screening && scout->checker->suspicious;
+}
+
+static bool is_behind(const lw_scout *scout, uint64_t moment) {
+    return scout->state == LW_WORKER_PAUSED && scout->cleared <= moment;
+}
+
+/* A stint shares only the list of edits with the debugged run, and both just read it. */
+static void *run_errand(void *context) {
+    const errand *task = context;
+    const lw_scout *scout = task->replay->scout;
+    while (!must_start_again(scout) && is_behind(scout, task->moment))
+        run_stint(task->replay);
+    return NULL;
+}
+
+lw_worker_state lw_run_beside_scout(lw_replay *replay, uint64_t moment) {
+    errand task = {replay, moment};
+    pthread_t thread;
+    /* A scout that is far behind catches up where it can be interrupted. */
+    bool beside = replay->scout && moment - lw_now(replay) > STINT &&
+                  replay->scout->worker->steps >= lw_now(replay) &&
+                  is_behind(replay->scout, moment) &&
+                  pthread_create(&thread, NULL, run_errand, &task) == 0;
+    lw_worker_state state = lw_replay_run(replay, moment, false);
+    if (beside)
+        pthread_join(thread, NULL);
+    return state;
+}
+
 size_t lw_scout_findings(lw_replay *replay, uint64_t moment, const lw_sighting **sightings) {
     if (replay->launch.fast)
         return 0;
@@ -126,10 +162,9 @@ size_t lw_scout_findings(lw_replay *replay, uint64_t moment, const lw_sighting *
         start_scout(replay, true);
     for (;;) {
         const lw_scout *scout = replay->scout;
-        if (scout->checker->screening && scout->checker->suspicious) {
+        if (must_start_again(scout)) {
             start_scout(replay, false);
-        } else if (scout->state == LW_WORKER_PAUSED && scout->cleared <= moment &&
-                   !lw_replay_interrupted(replay)) {
+        } else if (is_behind(scout, moment) && !lw_replay_interrupted(replay)) {
             run_stint(replay);
         } else {
             *sightings = scout->sightings.items;

@@ -105,17 +105,21 @@ bool lw_symbols_parse_register(lw_symbols *symbols, uint64_t pc, const char **te
         {lw_symbols_target_at(symbols, pc), scan_decimal, find_named_register, report_nothing},
         symbols,
         pc};
-    lw_span rest = lw_span_of(*text);
-    lw_register reg;
-    if (symbols->isa->syntax->parse_register(&own.host, &rest, &reg)) {
-        *location = register_location(symbols, reg);
-    } else {
-        rest = lw_span_of(*text);
-        if (!lw_span_is(lw_scan_name(&rest), "pc"))
-            return false;
-        *location = (lw_location){.storage = LW_IN_PC, .size = sizeof(uint64_t)};
+    lw_span whole = lw_span_of(*text), after = whole, name = lw_scan_name(&after), rest = name;
+    lw_register reg, part;
+    bool is_name = symbols->isa->syntax->parse_register(&own.host, &rest, &reg);
+    /* Brackets after a vector register's name pick a lane, and not a part of its range. */
+    if (!(is_name && reg.vector) &&
+        symbols->isa->syntax->parse_register(&own.host, &whole, &part)) {
+        *location = register_location(symbols, part);
+        *text = whole.start;
+        return true;
     }
-    *text = rest.start;
+    if (!is_name && !lw_span_is(name, "pc"))
+        return false;
+    *location = is_name ? register_location(symbols, reg)
+                        : (lw_location){.storage = LW_IN_PC, .size = sizeof(uint64_t)};
+    *text = name.end;
     return true;
 }
 

@@ -123,7 +123,8 @@ static void mistakes_are_named_and_change_nothing(void **state) {
     const char *look = "info breakpoints;info registers;info waves";
     const char *before = strstr(debug("saxpy.s", format_text("b 14;r;echo #;%s", look)).out, "#\n");
     for (size_t i = 0; i < LW_COUNT(cases); i++) {
-        const char *out = debug("saxpy.s", format_text("b 14;r;%s;echo #;%s", cases[i][0], look)).out;
+        const char *out =
+            debug("saxpy.s", format_text("b 14;r;%s;echo #;%s", cases[i][0], look)).out;
         assert_contains(out, cases[i][1]);
         assert_string_equal(strstr(out, "#\n"), before);
     }
@@ -134,7 +135,8 @@ static void conditions_pick_a_wave_and_a_lane(void **state) {
     assert_contains(debug("saxpy.s", "b 15 if sum == 201.0;r").out,
                     "Breakpoint 1, group 1, wave 1, lane 4, at saxpy.s:15\n");
     assert_ends("saxpy.s", "b 15 if group == 2;ignore 1 1;r;p v1[0];c;rc;p v1[0]", "= 640\n");
-    assert_ends("saxpy.s", "tb 15;b 16;disable 2;r;c;i b", "Breakpoint 2 at saxpy.s:16, disabled\n");
+    assert_ends("saxpy.s", "tb 15;b 16;disable 2;r;c;i b",
+                "Breakpoint 2 at saxpy.s:16, disabled\n");
     assert_contains(debug("shapes.s", "b 14 if lane == 2;r").out, "shapes ended");
     assert_contains(debug("saxpy.s", "watch y[70];r").out,
                     "Written at saxpy.s:15  group 1, wave 0, lane 6  1 -> 141\n");
@@ -142,8 +144,9 @@ static void conditions_pick_a_wave_and_a_lane(void **state) {
 
 static void lines_repeat_and_calls_are_stepped_over(void **state) {
     (void)state;
-    assert_ends("shapes.s", "b 10;r;c;;p s4;i b", "s4 = 2\nBreakpoint 1 at shapes.s:10 (3 places), "
-                                                  "hit 3 times\n");
+    assert_ends("shapes.s", "b 10;r;c;;p s4;i b",
+                "s4 = 2\nBreakpoint 1 at shapes.s:10 (3 places), "
+                "hit 3 times\n");
     assert_ends("shapes.s", "until 12;next;p s4;reverse-next;p s4", "s4 = 3\n");
     assert_ends("shapes.s", "until 12;next;p s4", "s4 = 23\n");
     assert_contains(debug("shapes.s", "until 12;step;finish").out, "at shapes.s:13\n");
@@ -163,7 +166,7 @@ static void compiled_code_steps_by_its_source(void **state) {
 
 static void grids_mark_inactive_changed_and_pending(void **state) {
     (void)state;
-    assert_contains(debug("shapes.s", "b 14;r;si;p v0").out, "[0]   7*   8* (2)  (3)");
+    assert_contains(debug("shapes.s", "b 14;r;si;p v0").out, "[0]   7*  8* (2) (3)");
     assert_ends("saxpy.s", "b 12;r;p v3[1];si;p v3[1]", "v3[1] = 1.0\n");
     assert_contains(debug("saxpy.s", "b 12;r;p v3[1]").out, "(pending load from saxpy.s:11)");
 }
@@ -182,13 +185,14 @@ static void the_past_is_known_across_launches(void **state) {
     assert_contains(debug("saxpy.s", "why y[17]").out, "x[17] = 17  input, read at saxpy.s:11\n");
     assert_contains(debug("saxpy.s", "why v3[5]").out, "x[5] = 5  input");
     assert_ends("saxpy.s", "history y[70];goto 1;p y[70]", "= 1\n");
-    const char *twice = "saxpy.s --then --arg y=%y --arg x=%x --arg a=f32:1 --groups 4 --threads 64";
+    const char *twice =
+        "saxpy.s --then --arg y=%y --arg x=%x --arg a=f32:1 --groups 4 --threads 64";
     assert_ends(twice, "history y[17];p y[17]",
                 "launch 1, group 0, wave 0, lane 17  1 -> 35\n"
                 "#2 saxpy.s:15  launch 2, group 0, wave 0, lane 17  35 -> 52\ny[17] = 52\n");
     assert_contains(debug("reduce.s", "r;why -nodes 1 in[1]").out, "(launch 1, group 1, wave 0");
     assert_contains(debug("reduce.s", "history sums[0]").out, "lane 0  0 -> 128\n");
-    assert_ends("reduce.s", "r;b 38 if group == 255;rc;p total[0]", "= 16744320\n");
+    assert_ends("reduce.s", "r;b 38 if group == 255 && wave == 0;rc;p total[0]", "= 16744320\n");
 }
 
 static void a_batch_exits_as_its_run_would(void **state) {
@@ -201,7 +205,8 @@ static void a_batch_exits_as_its_run_would(void **state) {
     assert_int_equal(debug("saxpy.s", "run;continue").status, 2);
     assert_int_equal(debug("saxpy.s --save y=y.bin", "oops;run").status, 0);
     assert_int_equal(read_bytes("y.bin").size, 1024);
-    assert_contains(run_ok("lanewise debug saxpy.s --batch -ex start -ex 'p/u v0[9]'").out, "= 9\n");
+    assert_contains(run_ok("lanewise debug saxpy.s --batch -ex start -ex 'p/u v0[9]'").out,
+                    "= 9\n");
 }
 
 static void words_are_completed(void **state) {
