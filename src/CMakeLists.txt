@@ -21,3 +21,4 @@ set_target_properties(lanewise_static PROPERTIES
   OUTPUT_NAME lanewise ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cli/rules.cmake OPTIONAL)
+include(vgpu/rules.cmake)

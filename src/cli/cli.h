@@ -22,4 +22,6 @@ cli_command cli_devices;
 cli_command cli_explain;
 cli_command cli_dis;
 
+cli_command cli_vgpu;
+
 #endif

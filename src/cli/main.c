@@ -20,7 +20,7 @@ static const struct command {
     {"check", cli_check, "find the mistakes that need no run"},
     {"debug", cli_debug_main, "step through a kernel, forwards and backwards"},
     {"learn", cli_learn, "take the course"},
-    {"vgpu", NULL, "run a program against a virtual GPU"},
+    {"vgpu", cli_vgpu, "run a program against a virtual GPU"},
 };
 
 static void print_help(FILE *stream) {

@@ -54,6 +54,7 @@ lw_dispatch lw_kernel_dispatch(const lw_program *program, const lw_kernel *kerne
         .kernel = kernel,
         .entry =
             LW_IMAGE_ADDRESS + program->sections.items[kernel->section].address + kernel->offset,
+        .image = LW_IMAGE_ADDRESS,
         .arguments = LW_ARGUMENTS_ADDRESS,
         .packet = LW_PACKET_ADDRESS,
     };
@@ -66,13 +67,13 @@ lw_dispatch lw_kernel_dispatch(const lw_program *program, const lw_kernel *kerne
     return dispatch;
 }
 
-static void describe_dispatch(lw_machine *machine, const lw_grid *grid) {
-    lw_dispatch *dispatch = &machine->dispatch;
-    *dispatch = lw_kernel_dispatch(grid->program, grid->kernel, grid->program->image);
-    dispatch->shared_bytes = grid->shared_bytes;
-    dispatch->private_bytes = grid->private_bytes;
-    memcpy(dispatch->groups, grid->groups, sizeof dispatch->groups);
-    memcpy(dispatch->threads, grid->threads, sizeof dispatch->threads);
+static lw_dispatch grid_dispatch(const lw_grid *grid) {
+    lw_dispatch dispatch = lw_kernel_dispatch(grid->program, grid->kernel, grid->program->image);
+    dispatch.shared_bytes = grid->shared_bytes;
+    dispatch.private_bytes = grid->private_bytes;
+    memcpy(dispatch.groups, grid->groups, sizeof dispatch.groups);
+    memcpy(dispatch.threads, grid->threads, sizeof dispatch.threads);
+    return dispatch;
 }
 
 static lw_status map_regions(lw_machine *machine, const lw_grid *grid, lw_report *report) {
@@ -90,6 +91,24 @@ static lw_status map_regions(lw_machine *machine, const lw_grid *grid, lw_report
     return LW_OK;
 }
 
+lw_machine *lw_machine_attach(lw_memory *memory, const lw_program *program,
+                              const lw_dispatch *dispatch, const lw_path *path,
+                              uint64_t max_steps) {
+    lw_machine *machine = lw_allocate(1, sizeof *machine);
+    machine->program = program;
+    machine->meaning = program->target.chip->isa->meaning;
+    machine->dispatch = *dispatch;
+    machine->memory = memory;
+    machine->path = path;
+    machine->max_steps = max_steps ? max_steps : LW_DEFAULT_MAX_STEPS;
+    machine->group_count =
+        (uint64_t)dispatch->groups[0] * dispatch->groups[1] * dispatch->groups[2];
+    machine->group_threads = dispatch->threads[0] * dispatch->threads[1] * dispatch->threads[2];
+    machine->group_waves = (machine->group_threads - 1) / dispatch->target.wave_size + 1;
+    machine->code = lw_code_create(machine);
+    return machine;
+}
+
 lw_status lw_machine_create(lw_memory *memory, const lw_grid *grid, const lw_launch *launch,
                             lw_report *report, lw_machine **created) {
     const lw_path *path = lw_find_path(launch->vector_path);
@@ -100,18 +119,10 @@ lw_status lw_machine_create(lw_memory *memory, const lw_grid *grid, const lw_lau
     if (status != LW_OK)
         return status;
 
-    lw_machine *machine = lw_allocate(1, sizeof *machine);
-    machine->program = grid->program;
-    machine->meaning = grid->program->target.chip->isa->meaning;
-    machine->memory = memory;
-    machine->path = path;
-    machine->max_steps = launch->max_steps ? launch->max_steps : LW_DEFAULT_MAX_STEPS;
-    machine->group_count = (uint64_t)grid->groups[0] * grid->groups[1] * grid->groups[2];
-    machine->group_threads = grid->threads[0] * grid->threads[1] * grid->threads[2];
-    machine->group_waves = (machine->group_threads - 1) / grid->kernel->wave_size + 1;
+    lw_dispatch dispatch = grid_dispatch(grid);
+    lw_machine *machine =
+        lw_machine_attach(memory, grid->program, &dispatch, path, launch->max_steps);
     machine->argument_bytes = (uint32_t)grid->arguments.size;
-    describe_dispatch(machine, grid);
-    machine->code = lw_code_create(machine);
     status = map_regions(machine, grid, report);
     if (status != LW_OK) {
         lw_machine_destroy(machine);
@@ -143,5 +154,5 @@ void lw_machine_observe(lw_machine *machine, lw_observer *observer) {
 }
 
 lw_place lw_machine_place(const lw_machine *machine, uint64_t address, lw_arena *arena) {
-    return lw_program_code_place(machine->program, address - LW_IMAGE_ADDRESS, arena);
+    return lw_program_code_place(machine->program, address - machine->dispatch.image, arena);
 }

@@ -41,6 +41,10 @@ lw_dispatch lw_kernel_dispatch(const lw_program *program, const lw_kernel *kerne
 /* Maps the program and the arguments into `memory` until the machine is destroyed. */
 lw_status lw_machine_create(lw_memory *memory, const lw_grid *grid, const lw_launch *launch,
                             lw_report *report, lw_machine **created);
+/* For a launch that a driver has laid out: its code, arguments and packet are in `memory` already.
+ * The program only gives names to places. */
+lw_machine *lw_machine_attach(lw_memory *memory, const lw_program *program,
+                              const lw_dispatch *dispatch, const lw_path *path, uint64_t max_steps);
 void lw_machine_destroy(lw_machine *machine);
 
 /* Before anything runs. */

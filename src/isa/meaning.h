@@ -14,10 +14,16 @@ typedef struct lw_dispatch {
     const lw_kernel *kernel;
     const uint8_t *descriptor; /* its bytes, or NULL */
     uint64_t descriptor_address, entry;
+    uint64_t image; /* where the program's address 0 is */
     uint64_t arguments;
     uint64_t packet; /* LW_PACKET_BYTES that kernels may read, for `describe` to fill */
     uint32_t groups[3], threads[3];
     uint32_t shared_bytes, private_bytes; /* in all, for a group and for a thread */
+    uint32_t first_group[3];              /* added to the group ids that waves are given */
+    /* If set, the first scalar registers, in place of those that the descriptor asks for. Only
+     * those with a bit in `given_words` are written. */
+    const uint32_t *user_words;
+    uint32_t given_words;
 } lw_dispatch;
 
 /* A count of unfinished operations, which an instruction can wait on. */

@@ -79,6 +79,18 @@ static void set_user_sgprs(lw_builder *ir, const lw_dispatch *dispatch, unsigned
     }
 }
 
+static void copy_user_sgprs(lw_builder *ir, const lw_dispatch *dispatch, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        if (dispatch->given_words >> i & 1)
+            lw_ir_write(ir, lw_scalar(i, 1), lw_constant(dispatch->user_words[i]));
+}
+
+static lw_value group_id(lw_builder *ir, const lw_dispatch *dispatch, unsigned axis) {
+    lw_value id = lw_ir_read(ir, lw_scalar(LW_SLOT_GROUP + axis, 1));
+    uint32_t first = dispatch->first_group[axis];
+    return first ? lw_ir_op2(ir, LW_ADD, LW_U32, id, lw_constant(first)) : id;
+}
+
 /* The group's size in waves, this wave's index in bits 20 to 24, and bit 31 in the first wave. */
 static lw_value group_info(lw_builder *ir, const lw_dispatch *dispatch) {
     uint32_t threads = dispatch->threads[0] * dispatch->threads[1] * dispatch->threads[2];
@@ -105,11 +117,13 @@ void lw_amd_lift_entry(lw_builder *ir, const lw_dispatch *dispatch) {
         memcpy(&descriptor, dispatch->descriptor, sizeof descriptor);
 
     unsigned next = lw_bit_field(descriptor.rsrc2, USER_SGPRS, 5);
-    set_user_sgprs(ir, dispatch, descriptor.properties, next);
+    if (dispatch->user_words)
+        copy_user_sgprs(ir, dispatch, next);
+    else
+        set_user_sgprs(ir, dispatch, descriptor.properties, next);
     for (unsigned axis = 0; axis < 3; axis++)
         if (lw_bit_field(descriptor.rsrc2, GROUP_IDS + axis, 1))
-            lw_ir_write(ir, lw_scalar(next++, 1),
-                        lw_ir_read(ir, lw_scalar(LW_SLOT_GROUP + axis, 1)));
+            lw_ir_write(ir, lw_scalar(next++, 1), group_id(ir, dispatch, axis));
     if (lw_bit_field(descriptor.rsrc2, GROUP_INFO, 1))
         lw_ir_write(ir, lw_scalar(next, 1), group_info(ir, dispatch));
     lw_ir_write(ir, lw_vector(0, 1),
