@@ -90,6 +90,16 @@ static void add_to_list(lw_arena *arena, const char *name, const char *item) {
     setenv(name, old && *old ? lw_arena_printf(arena, "%s:%s", old, item) : item, true);
 }
 
+/* The program may change its folder, so the path is made absolute. */
+static lw_status set_capture_folder(const char *folder, lw_report *report) {
+    char path[PATH_MAX];
+    if ((mkdir(folder, 0777) != 0 && errno != EEXIST) || !realpath(folder, path))
+        return lw_report_fail(report, LW_USAGE_ERROR, folder, "cannot create it: %s",
+                              strerror(errno));
+    setenv(VGPU_CAPTURE, path, true);
+    return LW_OK;
+}
+
 static lw_status set_environment(vgpu_command *command, const char *root, const char *library,
                                  lw_report *report) {
     lw_arena *arena = &command->arena;
@@ -110,10 +120,10 @@ static lw_status set_environment(vgpu_command *command, const char *root, const 
     set_number(arena, VGPU_LEAKS, command->leaks);
     set_number(arena, VGPU_FAIL_CALL, command->fail_call);
     set_number(arena, VGPU_MAX_STEPS, command->max_steps);
+    /* ROCm would pack small buffers together, where an overrun goes unseen. */
+    setenv("HSA_DISABLE_FRAGMENT_ALLOCATOR", "1", false);
     unsetenv(VGPU_CAPTURE);
-    if (command->capture)
-        return lw_report_fail(report, LW_UNSUPPORTED, NULL, "this version has no `vgpu --capture`");
-    return LW_OK;
+    return command->capture ? set_capture_folder(command->capture, report) : LW_OK;
 }
 
 static volatile sig_atomic_t child;

@@ -7,6 +7,7 @@
 #include "check/checker.h"
 #include "device/host.h"
 #include "object/link.h"
+#include "vgpu/capture.h"
 
 /* The emulator's view of an address space. */
 typedef struct view {
@@ -208,12 +209,14 @@ void vgpu_run(vgpu_launch launch) {
     if (!launch.program)
         describe_bare_code(&bare, code, &launch);
     trace(&launch);
+    vgpu_capture *capture = vgpu_options()->capture ? vgpu_capture_begin(&launch) : NULL;
 
     view v = {0};
     add_space(&v, launch.space, !vgpu_options()->check);
     if (vgpu_options()->check)
         move_code(&v, code, dispatch);
     run_each_shape(&v, &launch);
+    vgpu_capture_end(capture);
     LW_LIST_FREE(v.memory.regions);
     lw_arena_free(&v.arena);
 }

@@ -13,10 +13,14 @@ static int backing = -1;
 static uint64_t backing_size = SPACING, bytes_in_use;
 static LW_LIST(vgpu_pages) live;
 
+uint64_t vgpu_bytes_left(void) {
+    return VGPU_VRAM_BYTES - bytes_in_use;
+}
+
 int vgpu_pages_create(uint64_t size, vgpu_pages *pages) {
     if (!size)
         return vgpu_refuse(EINVAL, "a buffer cannot be empty");
-    if (size > VGPU_VRAM_BYTES - bytes_in_use)
+    if (size > vgpu_bytes_left())
         return ENOMEM;
     size = lw_align_up(size, VGPU_PAGE);
     if (backing < 0)

@@ -18,6 +18,7 @@ int vgpu_pages_create(uint64_t size, vgpu_pages *pages);
 int vgpu_pages_borrow(uint64_t address, uint64_t size, vgpu_pages *pages);
 void vgpu_pages_destroy(const vgpu_pages *pages);
 int vgpu_pages_share(uint64_t offset, uint64_t size, int *file);
+uint64_t vgpu_bytes_left(void);
 
 typedef struct vgpu_mapping {
     uint64_t address, size;

@@ -20,7 +20,10 @@ typedef struct packet {
     uint32_t count;
 } packet;
 
-static bool compares(unsigned function, uint32_t value, uint32_t reference) {
+bool vgpu_word_compares(const vgpu_space *space, uint64_t address, unsigned function,
+                        uint32_t reference, uint32_t mask) {
+    const uint32_t *word = vgpu_readable(space, address & ~3ULL, 4, "a word to wait for");
+    uint32_t value = __atomic_load_n(word, __ATOMIC_ACQUIRE) & mask;
     const bool results[] = {true,
                             (value < reference),
                             value <= reference,
@@ -31,20 +34,6 @@ static bool compares(unsigned function, uint32_t value, uint32_t reference) {
     if (function >= LW_COUNT(results))
         vgpu_fail(LW_KERNEL_ERROR, "a wait has comparison %u, which is reserved", function);
     return results[function];
-}
-
-void vgpu_poll_word(const vgpu_space *space, uint64_t address, unsigned function,
-                    uint32_t reference, uint32_t mask) {
-    uint64_t deadline = vgpu_now() + VGPU_MILLISECOND * 1000 * PATIENCE_SECONDS;
-    for (;;) {
-        const uint32_t *word = vgpu_readable(space, address & ~3ULL, 4, "a word to wait for");
-        if (compares(function, __atomic_load_n(word, __ATOMIC_ACQUIRE) & mask, reference))
-            return;
-        if (vgpu_now() > deadline)
-            vgpu_fail(LW_KERNEL_ERROR, "the GPU has waited %u seconds for the word at 0x%" PRIx64,
-                      PATIENCE_SECONDS, address);
-        vgpu_wait(vgpu_now() + VGPU_MILLISECOND);
-    }
 }
 
 void vgpu_publish(const vgpu_space *space, uint64_t address, uint64_t value, unsigned bytes,
@@ -183,7 +172,13 @@ static void write_event(const packet *p) {
 static void wait_for_memory(const packet *p) {
     if (lw_bit_field(p->words[0], 4, 2) != MEMORY)
         unsupported(p, "space", lw_bit_field(p->words[0], 4, 2));
-    vgpu_poll_word(p->cp->space, pair(p, 1), p->words[0] & 7, p->words[3], p->words[4]);
+    uint64_t address = pair(p, 1), start = vgpu_now();
+    while (!vgpu_word_compares(p->cp->space, address, p->words[0] & 7, p->words[3], p->words[4])) {
+        if (vgpu_now() - start > VGPU_MILLISECOND * 1000 * PATIENCE_SECONDS)
+            vgpu_fail(LW_KERNEL_ERROR, "the GPU has waited %u seconds for the word at 0x%" PRIx64,
+                      PATIENCE_SECONDS, address);
+        vgpu_wait(vgpu_now() + VGPU_MILLISECOND);
+    }
 }
 
 static void execute_if(const packet *p) {

@@ -23,11 +23,11 @@ void vgpu_pm4_dispatch(const vgpu_processor *cp, const uint32_t size[3], uint32_
 /* NULL if it is no compute register. */
 const char *vgpu_register_name(uint32_t index);
 
-/* Waits until the word at an address, under the mask, compares with the reference as `function`
- * says: 0 always, then <, <=, ==, !=, >= and >. It gives up the lock meanwhile. */
-void vgpu_poll_word(const vgpu_space *space, uint64_t address, unsigned function,
-                    uint32_t reference, uint32_t mask);
-/* The other half: a store that whoever polls sees after everything before it. */
+/* Whether the word at an address, under the mask, compares with the reference as `function` says:
+ * 0 always, then <, <=, ==, !=, >= and >. */
+bool vgpu_word_compares(const vgpu_space *space, uint64_t address, unsigned function,
+                        uint32_t reference, uint32_t mask);
+/* A store that whoever polls sees after everything before it. */
 void vgpu_publish(const vgpu_space *space, uint64_t address, uint64_t value, unsigned bytes,
                   const char *what);
 

@@ -4,7 +4,10 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND VGPU_D
   include(GNUInstallDirs)
   file(GLOB vgpu_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
   add_library(lanewise_vgpu MODULE ${vgpu_sources})
-  target_include_directories(lanewise_vgpu SYSTEM PRIVATE ${VGPU_DRM_INCLUDE_DIRS})
+  # Linux's kfd_ioctl.h includes drm/drm.h, which Debian has only under libdrm's name.
+  set(vgpu_headers ${CMAKE_CURRENT_BINARY_DIR}/vgpu-headers)
+  file(CONFIGURE OUTPUT ${vgpu_headers}/drm/drm.h CONTENT "#include <libdrm/drm.h>\n")
+  target_include_directories(lanewise_vgpu SYSTEM PUBLIC ${VGPU_DRM_INCLUDE_DIRS} ${vgpu_headers})
   target_link_libraries(lanewise_vgpu PRIVATE lanewise_static ${CMAKE_DL_LIBS})
   # The program may have a liblanewise of its own.
   target_link_options(lanewise_vgpu PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)

@@ -154,7 +154,7 @@ static void entry_follows_the_descriptor(void **state) {
                 ".amdhsa_system_vgpr_workitem_id 2",
                 "s_load_b64 s[20:21], s[0:1], 0\n"
                 "v_mov_b32 v4, s2\nv_mov_b32 v5, s3\nv_mov_b32 v6, s4\nv_mov_b32 v7, v0",
-                "1 3 100002 100c07");
+                "1 3 100042 100c07");
     check_entry(".amdhsa_user_sgpr_count 15\n.amdhsa_system_vgpr_workitem_id 1\n"
                 ".amdhsa_float_round_mode_32 2\n.amdhsa_ieee_mode 0\n.amdhsa_fp16_overflow 1",
                 "s_load_b64 s[20:21], s[0:1], 0\ns_getreg_b32 s2, hwreg(HW_REG_MODE)\n"

@@ -1,7 +1,7 @@
 /* usage: compute DRIVER SHADER.spv GROUPS
  * Runs a compute shader on the Vulkan device whose name contains DRIVER, and prints its output. The
  * shader has an input at binding 0, an output at binding 1, and two words of push constants. It is
- * dispatched three times: directly, from a base group, and indirectly. */
+ * dispatched three times: directly, indirectly, and from a base group. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -163,9 +163,9 @@ static void record(VkCommandBuffer commands, const char *shader, uint32_t groups
     start_pass(commands, 1);
     vkCmdDispatch(commands, groups, 1, 1);
     start_pass(commands, 2);
-    vkCmdDispatchBase(commands, 1, 0, 0, groups - 2, 1, 1);
-    start_pass(commands, 3);
     vkCmdDispatchIndirect(commands, buffers[STAGING], 0);
+    start_pass(commands, 3);
+    vkCmdDispatchBase(commands, 1, 0, 0, groups - 2, 1, 1);
     order(commands);
     vkCmdCopyBuffer(commands, buffers[OUTPUT], buffers[STAGING], 1, &(VkBufferCopy){0, 0, BYTES});
     order(commands);

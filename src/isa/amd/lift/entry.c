@@ -91,12 +91,14 @@ static lw_value group_id(lw_builder *ir, const lw_dispatch *dispatch, unsigned a
     return first ? lw_ir_op2(ir, LW_ADD, LW_U32, id, lw_constant(first)) : id;
 }
 
-/* The group's size in waves, this wave's index in bits 20 to 24, and bit 31 in the first wave. */
+/* The group's size in waves, this wave's index from bit 20, and bit 31 in the first wave. Bit 6
+ * starts the wave's term for ordered appends, which is its index too while those are off. */
 static lw_value group_info(lw_builder *ir, const lw_dispatch *dispatch) {
     uint32_t threads = dispatch->threads[0] * dispatch->threads[1] * dispatch->threads[2];
     uint32_t waves = (threads + lw_ir_lanes(ir) - 1) / lw_ir_lanes(ir);
     lw_value wave = lw_ir_read(ir, lw_scalar(LW_SLOT_WAVE, 1));
-    lw_value later = lw_ir_op3(ir, LW_MAD, LW_U32, wave, lw_constant(1 << 20), lw_constant(waves));
+    lw_value later =
+        lw_ir_op3(ir, LW_MAD, LW_U32, wave, lw_constant(1 << 20 | 1 << 6), lw_constant(waves));
     return lw_ir_choose(ir, wave, later, lw_constant(1U << 31 | waves));
 }
 
