@@ -1,14 +1,29 @@
+#include "lanewise/devices.h"
+
 #include "cli/cli.h"
 
 lw_status cli_devices(char *const *words, lw_report *report) {
-    cli_syntax syntax = {.command = "devices", .summary = "Lists what can run kernels here."};
+    bool selftest = false;
+    static const cli_option options[] = {
+        {"--selftest", NULL, NULL, cli_set_flag, 0, "not supported yet"},
+        {0},
+    };
+    cli_syntax syntax = {.command = "devices",
+                         .summary = "Lists what can run kernels here, and why other paths cannot.",
+                         .sets = {{options, &selftest}}};
     lw_status status = cli_parse(&syntax, words, report, NULL);
     if (status != LW_OK)
         return status;
-    fputs("emu:0  the emulator, on this machine's processors\n       vector paths:", stdout);
+    if (selftest)
+        return lw_report_fail(report, LW_UNSUPPORTED, NULL, "`--selftest` is not supported");
+    fputs("emu:0     the emulator, on this machine's processors\n          vector paths:", stdout);
     for (size_t i = 0; lw_vector_path(i); i++)
         printf(" %s", lw_vector_path(i));
-    puts("\n\nThis version cannot reach a card through drm, kfd, vulkan or cuda.\n"
-         "Nothing in it has been run on a real GPU.");
+    lw_bytes cards = {0};
+    lw_describe_cards(&cards);
+    printf("\n%s\nThe paths to a card have run only against the virtual GPU (`lanewise vgpu`).\n"
+           "Nothing in this version has been run on a real GPU.\n",
+           lw_bytes_text(&cards));
+    lw_bytes_free(&cards);
     return LW_OK;
 }

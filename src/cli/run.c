@@ -55,6 +55,8 @@ static lw_status run_launches(cli_session *session, const run_settings *settings
         status = cli_session_prepare(session, launch, report);
         if (status == LW_OK)
             status = cli_launch_with_progress(session->device, launch, report);
+        if (status == LW_OK && session->plan.card.repeat)
+            launch->timing = lw_device_timing(session->device);
         *has_results = status == LW_OK;
         if (status == LW_OK)
             status = cli_session_conclude(launch, report);
@@ -94,6 +96,18 @@ static void describe_stats(const cli_session *session, lw_bytes *text) {
     }
 }
 
+static void describe_timings(const cli_session *session, lw_bytes *text) {
+    for (size_t i = 0; i < session->launches.count; i++) {
+        const cli_launch *launch = &session->launches.items[i];
+        lw_timing time = launch->timing;
+        if (time.runs)
+            lw_bytes_printf(text, "%s: %u run%s, median %.1f us, least %.1f us, most %.1f us\n",
+                            launch->kernel.name, time.runs, time.runs == 1 ? "" : "s",
+                            (double)time.median / 1e3, (double)time.least / 1e3,
+                            (double)time.most / 1e3);
+    }
+}
+
 static lw_status print_results(const cli_session *session, const run_settings *settings,
                                lw_status status, bool has_results, lw_report *report) {
     cli_output output;
@@ -108,8 +122,10 @@ static lw_status print_results(const cli_session *session, const run_settings *s
         describe_changes(session, &text);
     else
         describe_saves(session, &text);
-    if (!settings->json)
+    if (!settings->json) {
         describe_stats(session, &text);
+        describe_timings(session, &text);
+    }
     cli_output_write(&output, text.data, text.size);
     lw_bytes_free(&text);
     return cli_output_close(&output, status, report);

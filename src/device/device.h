@@ -3,15 +3,23 @@
 #define LW_DEVICE_DEVICE_H
 
 #include "emu/machine.h"
+#include "lanewise/devices.h"
 
 struct lw_buffer {
     lw_device *device;
     lw_region region;
     bool imported;
+    lw_placement placement;
+    struct lw_card_memory *on_card;
 };
 
 typedef struct lw_device_kind {
     const char *name;
+    const struct lw_card_driver *driver; /* NULL for the emulator, as are the next three */
+    lw_status (*open)(lw_device *device, unsigned index, const lw_device_options *options,
+                      lw_report *report);
+    void (*close)(lw_device *device); /* even if `open` failed */
+    void (*describe)(const struct lw_device_kind *kind, lw_bytes *out);
     /* Sets the region's address, and its host memory unless it is imported. */
     lw_status (*allocate)(lw_buffer *buffer, lw_report *report);
     void (*release)(lw_buffer *buffer);
@@ -23,9 +31,11 @@ struct lw_device {
     const lw_device_kind *kind;
     lw_memory memory; /* its buffers' regions */
     LW_LIST(lw_buffer *) buffers;
+    struct lw_card *card;
+    lw_timing timing;
 };
 
-extern const lw_device_kind lw_emulator_device;
+extern const lw_device_kind lw_emulator_device, lw_drm_device, lw_kfd_device, lw_vulkan_device;
 
 /* Checks the launch's shape and lays out its arguments. Free `grid->arguments` afterwards, whatever
  * the status. */

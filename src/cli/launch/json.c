@@ -76,6 +76,11 @@ static json_t *stats_json(const lw_stats *stats) {
                      "shared_bytes", (int)fit.shared_bytes);
 }
 
+static json_t *timing_json(lw_timing time) {
+    return json_pack("{si sI sI sI}", "runs", (int)time.runs, "least", (json_int_t)time.least,
+                     "median", (json_int_t)time.median, "most", (json_int_t)time.most);
+}
+
 static json_t *launch_json(const cli_launch *launch) {
     json_t *saved = json_array();
     for (size_t i = 0; i < launch->saves.count; i++) {
@@ -84,11 +89,12 @@ static json_t *launch_json(const cli_launch *launch) {
             json_array_append_new(saved, json_pack("{so so}", "name", text_json(save->name), "path",
                                                    text_json(cli_item_value(save->item))));
     }
-    return json_pack("{so so so sI so so*}", "kernel", text_json(launch->kernel.name), "groups",
+    return json_pack("{so so so sI so so* so*}", "kernel", text_json(launch->kernel.name), "groups",
                      triple_json(launch->launch.groups), "threads",
                      triple_json(launch->launch.threads), "steps", (json_int_t)launch->totals.steps,
                      "saved", saved, "stats",
-                     launch->launch.stats ? stats_json(launch->launch.stats) : NULL);
+                     launch->launch.stats ? stats_json(launch->launch.stats) : NULL, "nanoseconds",
+                     launch->timing.runs ? timing_json(launch->timing) : NULL);
 }
 
 static void put(cli_output *output, const char *text) {

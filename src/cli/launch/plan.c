@@ -112,6 +112,27 @@ static const cli_option launch_options[] = {
     {0},
 };
 
+static const char *add_placement(void *field, const char *text) {
+    const char *place = strchr(text, '=');
+    if (!place || place == text || (strcmp(place, "=vram") != 0 && strcmp(place, "=system") != 0))
+        return "NAME=vram or NAME=system";
+    return cli_add_text(field, text);
+}
+
+static const char *set_repeat(void *field, const char *text) {
+    uint64_t count = 0;
+    if (set_count(&count, text) || count > 1000000)
+        return "a number from 1 to 1000000";
+    *(uint32_t *)field = (uint32_t)count;
+    return NULL;
+}
+
+static const char *set_seconds(void *field, const char *text) {
+    char *end = NULL;
+    double seconds = *(double *)field = strtod(text, &end);
+    return !*end && seconds > 0 && isfinite(seconds) ? NULL : "a number of seconds above 0";
+}
+
 const cli_option cli_command_line_option_table[] = {
     {"--clang", NULL, "OPTION", cli_add_text, offsetof(cli_plan, clang_options),
      "pass an option to clang, such as -O0"},
@@ -119,6 +140,16 @@ const cli_option cli_command_line_option_table[] = {
      "FILE is bare machine code; needs --target"},
     {"--device", NULL, "KIND[:N]", cli_set_text, offsetof(cli_plan, device),
      "where to run, from `lanewise devices` (emu)"},
+    {"--place", NULL, "NAME=WHERE", add_placement, offsetof(cli_plan, placements),
+     "on a card: keep a buffer in `vram` or `system` memory"},
+    {"--repeat", NULL, "N", set_repeat, offsetof(cli_plan, card.repeat),
+     "on a card: time N runs of each launch by its own clock"},
+    {"--timeout", NULL, "SECONDS", set_seconds, offsetof(cli_plan, card.timeout_seconds),
+     "on a card: how long to wait for each run (10)"},
+    {"--trace", NULL, NULL, cli_set_flag, offsetof(cli_plan, trace),
+     "on a card: print each driver call and packet"},
+    {"--force", NULL, NULL, cli_set_flag, offsetof(cli_plan, card.force),
+     "on a card: launch despite findings or another chip's target"},
     {0},
 };
 
@@ -141,6 +172,7 @@ void cli_plan_free(cli_plan *plan) {
     cli_launch_options_free(&plan->next);
     LW_LIST_FREE(plan->launches);
     LW_LIST_FREE(plan->macros);
+    LW_LIST_FREE(plan->placements);
     LW_LIST_FREE(plan->clang_options);
     cli_source_settings_free(&plan->source);
 }

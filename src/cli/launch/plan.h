@@ -3,6 +3,7 @@
 #define LW_CLI_LAUNCH_PLAN_H
 
 #include "cli/input.h"
+#include "lanewise/devices.h"
 
 /* An option's value, and where it was written. The command line is a place with no file. */
 typedef struct cli_item {
@@ -42,7 +43,9 @@ typedef struct cli_plan {
     cli_source_settings source;
     cli_texts macros, clang_options;
     const char *device;
-    bool raw;
+    lw_device_options card;
+    cli_texts placements; /* NAME=vram or NAME=system */
+    bool raw, trace;
 } cli_plan;
 
 /* The options of a cli_plan that no file may give. */

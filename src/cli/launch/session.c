@@ -80,12 +80,38 @@ lw_status cli_session_load(cli_session *session, lw_report *report) {
     return status;
 }
 
+static lw_status place_buffers(cli_session *session, const char *placement, lw_report *report) {
+    lw_span name = {placement, strchr(placement, '=')};
+    if (!cli_find_buffer(session, name))
+        return lw_report_fail(report, LW_USAGE_ERROR, NULL, "`--place %s` names no buffer",
+                              placement);
+    for (size_t i = 0; i < session->buffers.count; i++)
+        if (lw_span_is(name, session->buffers.items[i]->name))
+            session->buffers.items[i]->placement =
+                strcmp(name.end, "=vram") == 0 ? LW_PLACE_VRAM : LW_PLACE_SYSTEM;
+    return LW_OK;
+}
+
+static void print_trace(void *context, const char *line) {
+    (void)context;
+    fprintf(stderr, "%s\n", line);
+}
+
+static lw_status open_device(cli_session *session, lw_report *report) {
+    cli_plan *plan = &session->plan;
+    for (size_t i = 0; i < plan->placements.count; i++)
+        if (place_buffers(session, plan->placements.items[i], report) != LW_OK)
+            return LW_USAGE_ERROR;
+    plan->card.trace = plan->trace ? print_trace : NULL;
+    return lw_device_open_with(plan->device, &plan->card, report, &session->device);
+}
+
 lw_status cli_session_open(cli_session *session, lw_report *report) {
     lw_status status = cli_session_load(session, report);
     for (size_t i = 0; status == LW_OK && i < session->plan.launches.count; i++)
         status = cli_bind_launch(session, &session->plan.launches.items[i], report);
     if (status == LW_OK)
-        status = lw_device_open(session->plan.device, report, &session->device);
+        status = open_device(session, report);
     return status;
 }
 
@@ -125,8 +151,8 @@ typedef struct buffer_sink {
 static lw_status create_memory(cli_sink *sink, const cli_layout *layout, lw_report *report) {
     buffer_sink *filler = (buffer_sink *)sink;
     filler->buffer->layout = *layout;
-    return lw_buffer_create(filler->device, filler->buffer->name, cli_layout_size(layout), report,
-                            &filler->buffer->memory);
+    return lw_buffer_create_in(filler->device, filler->buffer->placement, filler->buffer->name,
+                               cli_layout_size(layout), report, &filler->buffer->memory);
 }
 
 static void store_elements(cli_sink *sink, size_t index, const void *elements, size_t count) {

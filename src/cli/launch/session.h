@@ -13,6 +13,7 @@ typedef struct cli_buffer {
     const char *name;
     cli_spec spec;
     uint64_t seed;
+    lw_placement placement;
     lw_buffer *memory; /* NULL until its first launch is prepared */
     cli_layout layout;
     uint64_t first_hash;
@@ -38,6 +39,7 @@ typedef struct cli_launch {
     /* For the command to fill in: */
     bool started;
     lw_progress totals;
+    lw_timing timing; /* with --repeat */
 } cli_launch;
 
 /* Starts from zeros. */
