@@ -176,6 +176,7 @@ lw_halt lw_replay_resume(lw_debugger *debugger, lw_report *report) {
     lw_replay *replay = (lw_replay *)debugger;
     lookout look;
     start_looking(&look, replay, false);
+    lw_try_first_pass(replay);
     lw_replay_set_probe(replay, debugger->points.count ? &look.probe : NULL);
     lw_worker_state state = LW_WORKER_PAUSED;
     uint64_t checked = lw_now(replay);

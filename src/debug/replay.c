@@ -221,6 +221,7 @@ static bool write_bytes(lw_debugger *debugger, const lw_location *location, cons
     LW_PUSH(replay->edits, edit);
     lw_apply_edits(replay, replay->worker, &replay->recording);
     lw_scout_forget(replay);
+    replay->spotless = false;
     replay->furthest = edit.moment;
     return true;
 }

@@ -40,7 +40,8 @@ typedef struct lw_replay {
     struct lw_scout *scout; /* made when first needed */
     lw_probe *probe;
     uint64_t furthest;
-    bool fresh; /* at moment 0, with whatever stops there still to come */
+    bool fresh;    /* at moment 0, with whatever stops there still to come */
+    bool spotless; /* the whole run is known to have no finding */
     bool interruptible, interrupted;
 } lw_replay;
 
@@ -123,6 +124,9 @@ size_t lw_scout_findings(lw_replay *replay, uint64_t moment, const lw_sighting *
 /* lw_replay_run, while the scout covers the same stretch on a thread of its own. */
 lw_worker_state lw_run_beside_scout(lw_replay *replay, uint64_t moment);
 void lw_scout_forget(lw_replay *replay);
+
+/* first_pass.c: runs to the end or to an interruption, or else leaves the run where it was. */
+void lw_try_first_pass(lw_replay *replay);
 
 /* motion.c */
 

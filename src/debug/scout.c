@@ -156,7 +156,7 @@ lw_worker_state lw_run_beside_scout(lw_replay *replay, uint64_t moment) {
 }
 
 size_t lw_scout_findings(lw_replay *replay, uint64_t moment, const lw_sighting **sightings) {
-    if (replay->launch.fast)
+    if (replay->launch.fast || replay->spotless)
         return 0;
     if (!replay->scout)
         start_scout(replay, true);

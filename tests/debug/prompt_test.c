@@ -209,6 +209,19 @@ static void a_batch_exits_as_its_run_would(void **state) {
                     "= 9\n");
 }
 
+static void findings_stop_a_run_with_or_without_breakpoints(void **state) {
+    (void)state;
+    run_ok("sed 's/group_x, 6/0, 6/' saxpy.s > racy.s && sed '/, args, a$/d' saxpy.s > unset.s");
+    static const char *const cases[][2] = {{"racy.s", "[race]"}, {"unset.s", "[uninitialized]"}};
+    for (size_t i = 0; i < LW_COUNT(cases); i++) {
+        const char *plain = debug(cases[i][0], "run").out;
+        assert_contains(plain, cases[i][1]);
+        assert_contains(debug(cases[i][0], "b 5 if 0;run").out, plain);
+    }
+    /* An edit can spoil a run that was clean. */
+    assert_contains(debug("saxpy.s", "run;group 1;set group_x = 0;continue").out, "[race]");
+}
+
 static void words_are_completed(void **state) {
     (void)state;
     static const char *const cases[][2] = {{"reverse-s", "reverse-stepi\nreverse-step\n"},
@@ -263,6 +276,7 @@ static void a_terminal_has_editing_and_ctrl_c(void **state) {
     type(terminal, "\020+1\n", "", "= 43\r\n(lanewise) ");
     type(terminal, "run\n", "", "run\r\n");
     type(terminal, "", "\3", "Interrupted, group 0, wave 0");
+    type(terminal, "\025rsi 2\n", "\025rsi 2\n", "wave 0, at ");
     type(terminal, "half a line", "\3", "\r\n(lanewise) ");
     type(terminal, "\025quit\n", "\025quit\n", "quit\r\n");
     assert_int_equal(waitpid(child, &status, 0), child);
@@ -282,6 +296,7 @@ int main(void) {
         cmocka_unit_test(edits_become_part_of_the_run),
         cmocka_unit_test(the_past_is_known_across_launches),
         cmocka_unit_test(a_batch_exits_as_its_run_would),
+        cmocka_unit_test(findings_stop_a_run_with_or_without_breakpoints),
         cmocka_unit_test(words_are_completed),
         cmocka_unit_test(a_terminal_has_editing_and_ctrl_c),
     };

@@ -1,6 +1,6 @@
 #include "cli/debug/tree.h"
 
-#include "cli/debug/inside.h"
+#include "cli/debug/expression.h"
 
 /* Every load of an argument would repeat where the block of arguments is. */
 static bool is_hidden(const cli_tree *tree, size_t index) {
@@ -97,6 +97,18 @@ static const char *leaf_text(const cli_tree *tree, const lw_cause *cause) {
     return cause->location.storage == LW_IN_GLOBAL ? "input" : "input at entry";
 }
 
+/* Only at entry is a register sure to hold what its name in the short form says. */
+static cli_short_text name_of(cli_debug *debug, const lw_cause *cause, uint64_t pc) {
+    for (int i = CLI_AT_GROUP_X; cause->kind == LW_CAUSE_INPUT && i <= CLI_AT_GROUP_Z; i++) {
+        const char *name = cli_position_names[i];
+        lw_location reg;
+        if (lw_symbols_parse_register(debug->symbols, pc, &name, &reg) &&
+            reg.storage == cause->location.storage && reg.address == cause->location.address)
+            return cli_short_printf("%s", cli_position_names[i]);
+    }
+    return cli_debug_location_text(debug, pc, &cause->location);
+}
+
 static void print_node(const cli_tree *tree, size_t index, const size_t *numbers, lw_type type) {
     cli_debug *debug = tree->debug;
     lw_bytes *out = tree->out;
@@ -108,7 +120,7 @@ static void print_node(const cli_tree *tree, size_t index, const size_t *numbers
     if (!tree->format)
         cli_value_take_type(&value, type);
     lw_bytes_puts(out, cause->is_address ? "address: " : "");
-    cli_debug_put(debug, CLI_BOLD, cli_debug_location_text(debug, pc, &cause->location).text, out);
+    cli_debug_put(debug, CLI_BOLD, name_of(debug, cause, pc).text, out);
     lw_bytes_printf(out, " = %s  ", cli_value_text(&value, cause->value, tree->format).text);
     if (!has_instruction)
         lw_bytes_printf(out, "%s%s", leaf_text(tree, cause), parent ? ", read at " : "");
