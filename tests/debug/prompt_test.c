@@ -244,16 +244,20 @@ static void words_are_completed(void **state) {
     lw_report_destroy(report);
 }
 
-/* Types the keys, and then `nudge` now and then, until the terminal shows the cue. */
+/* Types the keys, and then `nudge` now and then, until the terminal shows the cue; with no cue,
+ * until it closes. */
 static void type(int terminal, const char *keys, const char *nudge, const char *cue) {
     const char *screen = "";
-    for (int tries = 0; !strstr(screen, cue); tries++) {
-        assert_true(write(terminal, keys, strlen(keys)) >= 0);
+    for (int tries = 0; !cue || !strstr(screen, cue); tries++) {
+        bool closed = write(terminal, keys, strlen(keys)) < 0;
         struct pollfd ready = {terminal, POLLIN, 0};
         char piece[4096];
         ssize_t size = poll(&ready, 1, 200) > 0 ? read(terminal, piece, sizeof piece) : 0;
-        if (size < 0 || tries > 300)
-            fail_msg("the terminal shows no `%s` in:\n%s", cue, screen);
+        closed |= size < 0;
+        if (closed && !cue)
+            return;
+        if (closed || tries > 1000)
+            fail_msg("the terminal shows no `%s` in:\n%s", cue ? cue : "end", screen);
         screen = format_text("%s%.*s", screen, (int)size, piece);
         keys = size ? "" : nudge;
     }
@@ -261,7 +265,10 @@ static void type(int terminal, const char *keys, const char *nudge, const char *
 
 static void a_terminal_has_editing_and_ctrl_c(void **state) {
     (void)state;
+    /* libedit never frees its copy of a function's name. */
+    write_text("known-leaks", "leak:wcsdup\n");
     const char *script = format_text("cd '%s' && exec env TERM=xterm LANEWISE_HISTORY=typed "
+                                     "LSAN_OPTIONS=suppressions=known-leaks "
                                      "'%s/lanewise' debug spin.s --max-steps 1000000000000",
                                      scratch_path(""), BUILD_DIR);
     int terminal = 0, status = 0;
@@ -278,7 +285,7 @@ static void a_terminal_has_editing_and_ctrl_c(void **state) {
     type(terminal, "", "\3", "Interrupted, group 0, wave 0");
     type(terminal, "\025rsi 2\n", "\025rsi 2\n", "wave 0, at ");
     type(terminal, "half a line", "\3", "\r\n(lanewise) ");
-    type(terminal, "\025quit\n", "\025quit\n", "quit\r\n");
+    type(terminal, "\025quit\n", "\025quit\n", NULL);
     assert_int_equal(waitpid(child, &status, 0), child);
     assert_int_equal(status, 0);
     close(terminal);

@@ -137,11 +137,12 @@ static lw_status show_display(cli_call *call, const cli_display *display, lw_rep
     size_t start = call->out->size;
     lw_bytes_printf(call->out, "%u: ", display->number);
     cli_value value;
-    lw_status status = LW_OK;
-    if (display->letter != 'i')
-        status = cli_debug_print(call->debug, text, display->letter, report, call->out);
-    else if ((status = cli_debug_evaluate(call->debug, text, report, &value)) == LW_OK &&
-             !cli_debug_print_instruction(call->debug, value.bits, false, call->out))
+    bool is_code = display->letter == 'i';
+    lw_status status = is_code
+                           ? cli_debug_evaluate(call->debug, text, report, &value)
+                           : cli_debug_print(call->debug, text, display->letter, report, call->out);
+    if (is_code && status == LW_OK &&
+        !cli_debug_print_instruction(call->debug, value.bits, false, call->out))
         status = cli_refuse(report, "there is no code at 0x%" PRIx64, value.bits);
     if (status != LW_OK)
         lw_bytes_truncate(call->out, start);

@@ -38,12 +38,13 @@ static void print_point(const cli_point *point, lw_bytes *out) {
     lw_bytes_putc(out, '\n');
 }
 
-static lw_status add_point(cli_call *call, __typeof__(cli_debug_break) *add) {
+static lw_status add_point(cli_call *call, bool watches) {
     const char *condition = take_condition(call);
     cli_point *point = NULL;
     if (condition && !*condition)
         return cli_refuse_usage(call);
-    if (add(call->debug, call->arguments, condition, call->report, &point) != LW_OK)
+    if ((watches ? cli_debug_watch : cli_debug_break)(call->debug, call->arguments, condition,
+                                                      call->report, &point) != LW_OK)
         return LW_USAGE_ERROR;
     point->temporary = call->variant;
     print_point(point, call->out);
@@ -51,11 +52,11 @@ static lw_status add_point(cli_call *call, __typeof__(cli_debug_break) *add) {
 }
 
 lw_status cli_do_break(cli_call *call) {
-    return add_point(call, cli_debug_break);
+    return add_point(call, false);
 }
 
 lw_status cli_do_watch(cli_call *call) {
-    return add_point(call, cli_debug_watch);
+    return add_point(call, true);
 }
 
 static cli_point *take_point(cli_call *call) {

@@ -67,7 +67,7 @@ static void print_grid(cli_debug *debug, const cli_value *values, const lw_wave_
     bool guessed = !format && values->raw && !values->layout.rank;
     if (guessed)
         format = guess_for_lanes(values, wave);
-    cell cells[MOST_LANES];
+    cell cells[MOST_LANES] = {0};
     bool alike = true, changed = false;
     for (uint32_t lane = 0; lane < wave->lanes; lane++) {
         const cli_value *value = &values[lane];
@@ -103,7 +103,7 @@ static lw_status print_lanes(cli_debug *debug, const cli_expression *expression,
     if (is_large && (focused->layout.rank > 1 || focused->layout.count > MOST_GRIDS))
         return cli_refuse(report, "`%s` is a large array in each lane; give an index", title);
     for (size_t part = 0; part < (is_large ? focused->layout.count : 1); part++) {
-        cli_value values[MOST_LANES];
+        cli_value values[MOST_LANES] = {0};
         for (uint32_t lane = 0; lane < wave.lanes; lane++) {
             cli_value *value = &values[lane];
             if (cli_expression_evaluate(expression, wave.id, lane, NULL, value) != LW_OK) {

@@ -34,8 +34,9 @@ static lw_type own_type(const cli_tree *tree, const lw_cause *cause) {
 
 static bool has_later_sibling(const cli_tree *tree, size_t index) {
     unsigned depth = tree->causes[index].depth;
-    while (++index < tree->count && (tree->causes[index].depth > depth || is_hidden(tree, index)))
-        continue;
+    do
+        index++;
+    while (index < tree->count && (tree->causes[index].depth > depth || is_hidden(tree, index)));
     return index < tree->count && tree->causes[index].depth == depth;
 }
 

@@ -19,7 +19,7 @@ typedef struct cli_expression cli_expression;
 
 /* Names mean what they do in that launch, at that instruction. */
 lw_status cli_expression_parse(cli_debug *debug, size_t launch, uint64_t pc, const char *text,
-                               lw_report *report, cli_expression **expression);
+                               lw_report *report, cli_expression **parsed);
 /* `report` may be NULL. */
 lw_status cli_expression_evaluate(const cli_expression *expression, lw_wave_id wave, uint32_t lane,
                                   lw_report *report, cli_value *value);
