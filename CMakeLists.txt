@@ -3,6 +3,7 @@ project(lanewise VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "The workbench for programming GPUs in their own assembly language")
 
 option(LW_TESTS "Build the tests" OFF)
+option(LW_PLAYGROUND "Build the playground, and with LW_TESTS test it" OFF)
 option(LW_WERROR "Treat warnings as errors" OFF)
 set(LW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -33,6 +34,10 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(src)
 include(cmake/install.cmake)
+# The sanitizers do not reach into WebAssembly.
+if(LW_PLAYGROUND AND NOT LW_SANITIZE)
+  add_subdirectory(playground)
+endif()
 if(LW_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -4,12 +4,13 @@ PREFIX ?= /usr/local
 POCL_PREFIX ?= $(abspath $(BUILD))/pocl
 CMAKE_FLAGS ?=
 PARTS ?=
+PORT ?= 8000
 
 configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS) \
 	$$(test ! -e $(BUILD)/CMakeCache.txt && command -v ninja >/dev/null && echo -GNinja)
 compile = cmake --build $(BUILD) --parallel $$(nproc)
 
-.PHONY: all demo test test-clients bench install package clean
+.PHONY: all demo playground test test-clients bench install package clean
 .NOTPARALLEL:
 
 all:
@@ -21,9 +22,15 @@ demo: all
 	cd $(BUILD) && ./lanewise run "$(CURDIR)/examples/mandelbrot.s"
 	@echo "The picture is $(BUILD)/mandelbrot.png"
 
+playground:
+	@scripts/need build playground
+	@$(configure) -DLW_PLAYGROUND=ON
+	@$(compile) --target playground
+	@python3 -u -m http.server $(PORT) --bind 127.0.0.1 --directory $(BUILD)/playground/site
+
 test:
-	@scripts/need build test
-	@$(configure) -DLW_TESTS=ON
+	@scripts/need build test playground browser
+	@$(configure) -DLW_TESTS=ON -DLW_PLAYGROUND=ON
 	@$(compile)
 	@scripts/run-tests $(BUILD)
 

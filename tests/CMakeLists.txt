@@ -34,3 +34,9 @@ foreach(test IN LISTS tests)
   target_link_libraries(${area}_${name} PRIVATE ${area}_support)
   add_test(NAME ${area}_${name} COMMAND ${area}_${name})
 endforeach()
+
+# Debian's own Python is the one that sees Debian's Selenium.
+if(TARGET playground)
+  add_test(NAME playground_browser_test COMMAND /usr/bin/python3 -B
+    ${CMAKE_CURRENT_SOURCE_DIR}/playground/browser_test.py ${PROJECT_BINARY_DIR})
+endif()
