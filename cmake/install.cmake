@@ -12,6 +12,7 @@ set_target_properties(lanewise_shared PROPERTIES
 install(TARGETS lanewise lanewise_static lanewise_shared)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/lanewise PATTERN "*.png" EXCLUDE)
+install(DIRECTORY editors DESTINATION ${CMAKE_INSTALL_DATADIR}/lanewise USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs course TYPE DOC)
 install(FILES README.md LICENSE TYPE DOC OPTIONAL)
 

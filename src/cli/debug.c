@@ -63,10 +63,13 @@ static lw_status check_settings(const debug_settings *settings, const char *path
 static lw_status start_front(cli_debug *debug, const debug_settings *settings,
                              const cli_texts *commands, lw_report *report) {
     debug->recording_bytes = (size_t)settings->recording_megabytes << 20;
-    if (settings->dap || settings->tui)
-        return lw_report_fail(report, LW_UNSUPPORTED, NULL, "this version has only the prompt");
+    if (settings->dap)
+        return cli_debug_dap(debug, commands, report);
     lw_status status = cli_debug_open(debug, report);
-    return status == LW_OK ? cli_debug_prompt(debug, commands, settings->batch, report) : status;
+    if (status != LW_OK)
+        return status;
+    return settings->tui ? cli_debug_tui(debug, commands, report)
+                         : cli_debug_prompt(debug, commands, settings->batch, report);
 }
 
 lw_status cli_debug_main(char *const *words, lw_report *report) {

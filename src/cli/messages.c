@@ -24,6 +24,11 @@ bool cli_use_colour(FILE *stream) {
     return !(refusal && *refusal) && cli_is_terminal(stream);
 }
 
+void cli_format_report(const lw_report *report, lw_bytes *out) {
+    for (size_t i = 0; i < lw_report_count(report); i++)
+        lw_finding_format(lw_report_finding(report, i), false, out);
+}
+
 void cli_print_report(lw_report *report) {
     bool colour = lw_report_count(report) && cli_use_colour(stderr);
     lw_bytes text = {0};

@@ -36,6 +36,8 @@ LW_PRINTF(2) void cli_fix(lw_report *report, const char *format, ...);
 bool cli_is_terminal(FILE *stream);
 /* True on a terminal, unless NO_COLOR is set. */
 bool cli_use_colour(FILE *stream);
+/* Appends the findings, without colour. */
+void cli_format_report(const lw_report *report, lw_bytes *out);
 /* Prints the findings on standard error, and clears them. */
 void cli_print_report(lw_report *report);
 /* Checks that standard output was written, prints the report, and returns the exit status. */

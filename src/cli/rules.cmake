@@ -1,4 +1,4 @@
-pkg_check_modules(CLI REQUIRED IMPORTED_TARGET jansson libpng libedit)
+pkg_check_modules(CLI REQUIRED IMPORTED_TARGET jansson libpng libedit ncursesw)
 # Only its header is used.
 pkg_check_modules(XXHASH REQUIRED libxxhash)
 

@@ -26,19 +26,9 @@ static const char spec_help[] =
     "  %name  null                 a buffer from an earlier launch; a null pointer\n"
     "  shared[256]  shared:256     a pointer to that many bytes of shared memory";
 
-static bool saves_to_stdout(const cli_session *session) {
-    for (size_t i = 0; i < session->launches.count; i++) {
-        const cli_bindings *saves = &session->launches.items[i].saves;
-        for (size_t j = 0; j < saves->count; j++)
-            if (cli_names_stdout(cli_item_value(saves->items[j].item)))
-                return true;
-    }
-    return false;
-}
-
 static lw_status refuse_settings(const run_settings *settings, const cli_session *session,
                                  lw_report *report) {
-    if ((settings->json || settings->stats) && saves_to_stdout(session))
+    if ((settings->json || settings->stats) && cli_session_saves_to_stdout(session))
         return lw_report_fail(report, LW_USAGE_ERROR, NULL,
                               "`%s` and `--save` cannot both write to standard output",
                               settings->json ? "--json" : "--stats");
@@ -111,7 +101,7 @@ static void describe_timings(const cli_session *session, lw_bytes *text) {
 static lw_status print_results(const cli_session *session, const run_settings *settings,
                                lw_status status, bool has_results, lw_report *report) {
     cli_output output;
-    if ((saves_to_stdout(session) && !settings->json) ||
+    if ((cli_session_saves_to_stdout(session) && !settings->json) ||
         cli_output_open("-", report, &output) != LW_OK)
         return status;
     bool show_changes = has_results && !cli_session_saves(session);

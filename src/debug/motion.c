@@ -190,7 +190,9 @@ lw_halt lw_replay_resume(lw_debugger *debugger, lw_report *report) {
     /* The scout may have been interrupted short of here, and its findings must not be passed. */
     if (replay->interrupted && look.moment == NEVER && !replay->launch.fast)
         state = lw_replay_seek(replay, checked);
-    return finish(&look, state, LW_HALT_END, report);
+    lw_halt halt = finish(&look, state, LW_HALT_END, report);
+    replay->fresh = halt.reason == LW_HALT_INTERRUPTED && lw_now(replay) >= look.from;
+    return halt;
 }
 
 static bool found_stop(lw_probe *probe, lw_replay *replay, size_t snapshot) {

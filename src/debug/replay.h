@@ -40,7 +40,7 @@ typedef struct lw_replay {
     struct lw_scout *scout; /* made when first needed */
     lw_probe *probe;
     uint64_t furthest;
-    bool fresh;    /* at moment 0, with whatever stops there still to come */
+    bool fresh;    /* whatever stops at this moment is still to come: at 0, or on an interrupt */
     bool spotless; /* the whole run is known to have no finding */
     bool interruptible, interrupted;
 } lw_replay;

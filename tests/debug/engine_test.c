@@ -191,16 +191,24 @@ static void fault_can_be_mended(void **state) {
 }
 
 static bool stop_soon(void *context, const lw_progress *progress) {
-    (void)context;
-    return progress->steps < 300000;
+    return progress->steps < *(const uint64_t *)context;
 }
 
 static void endless_loop_can_be_interrupted(void **state) {
     (void)state;
-    engine test = engine_start(HEAD "again: s_branch again\n",
-                               (lw_launch){.threads = {1}, .progress = stop_soon}, 0);
+    uint64_t limit = 300000;
+    engine test =
+        engine_start(HEAD "again: s_branch again\n",
+                     (lw_launch){.threads = {1}, .progress = stop_soon, .context = &limit}, 0);
     assert_int_equal(lw_debug_continue(test.debugger, test.report).reason, LW_HALT_INTERRUPTED);
     assert_int_equal(engine_pc(&test, first_wave), engine_label(&test, "again"));
+
+    /* A breakpoint just where the interrupt came has not been met yet. */
+    limit = UINT64_MAX;
+    uint64_t moment = lw_debug_moment(test.debugger), address = engine_label(&test, "again");
+    lw_debug_add_point(test.debugger, &(lw_point){.addresses = &address, .address_count = 1});
+    assert_int_equal(lw_debug_continue(test.debugger, test.report).reason, LW_HALT_BREAKPOINT);
+    assert_int_equal(lw_debug_moment(test.debugger), moment);
     engine_end(&test);
 }
 

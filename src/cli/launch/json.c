@@ -1,12 +1,10 @@
 #include "cli/launch/json.h"
 
-#include <jansson.h>
 #include <math.h>
 
 enum { FORMAT_VERSION = 1 };
 
-/* Paths and source lines need not be UTF-8. */
-static json_t *text_json(const char *text) {
+json_t *cli_text_json(const char *text) {
     json_t *string = text ? json_string(text) : json_null();
     if (string)
         return string;
@@ -23,11 +21,11 @@ static json_t *triple_json(const uint32_t triple[3]) {
 }
 
 static json_t *placed_json(const char *key, const char *text, const lw_place *place) {
-    return json_pack("{so so so? so? so so?}", key, text_json(text), "file", text_json(place->file),
-                     "line", place->line ? json_integer(place->line) : NULL, "column",
-                     place->column ? json_integer(place->column) : NULL, "symbol",
-                     text_json(place->symbol), "offset",
-                     place->symbol ? json_integer((json_int_t)place->offset) : NULL);
+    return json_pack(
+        "{so so so? so? so so?}", key, cli_text_json(text), "file", cli_text_json(place->file),
+        "line", place->line ? json_integer(place->line) : NULL, "column",
+        place->column ? json_integer(place->column) : NULL, "symbol", cli_text_json(place->symbol),
+        "offset", place->symbol ? json_integer((json_int_t)place->offset) : NULL);
 }
 
 static json_t *finding_json(const lw_finding *finding) {
@@ -40,14 +38,14 @@ static json_t *finding_json(const lw_finding *finding) {
         if (finding->lanes >> lane & 1)
             json_array_append_new(lanes, json_integer(lane));
     json_t *object = json_pack("{ss so}", "severity", severities[finding->severity], "id",
-                               text_json(finding->id));
+                               cli_text_json(finding->id));
     json_object_update_new(object, placed_json("message", finding->message, &finding->place));
     json_object_update_new(
         object, json_pack("{so? so? so sI so so}", "group",
                           finding->has_wave ? triple_json(finding->wave.group) : NULL, "wave",
                           finding->has_wave ? json_integer(finding->wave.wave) : NULL, "lanes",
                           lanes, "count", (json_int_t)finding->count, "notes", notes, "fix",
-                          text_json(finding->fix)));
+                          cli_text_json(finding->fix)));
     return object;
 }
 
@@ -86,11 +84,12 @@ static json_t *launch_json(const cli_launch *launch) {
     for (size_t i = 0; i < launch->saves.count; i++) {
         const cli_binding *save = &launch->saves.items[i];
         if (save->written)
-            json_array_append_new(saved, json_pack("{so so}", "name", text_json(save->name), "path",
-                                                   text_json(cli_item_value(save->item))));
+            json_array_append_new(saved,
+                                  json_pack("{so so}", "name", cli_text_json(save->name), "path",
+                                            cli_text_json(cli_item_value(save->item))));
     }
-    return json_pack("{so so so sI so so* so*}", "kernel", text_json(launch->kernel.name), "groups",
-                     triple_json(launch->launch.groups), "threads",
+    return json_pack("{so so so sI so so* so*}", "kernel", cli_text_json(launch->kernel.name),
+                     "groups", triple_json(launch->launch.groups), "threads",
                      triple_json(launch->launch.threads), "steps", (json_int_t)launch->totals.steps,
                      "saved", saved, "stats",
                      launch->launch.stats ? stats_json(launch->launch.stats) : NULL, "nanoseconds",
@@ -130,7 +129,7 @@ static void put_buffer(cli_output *output, const cli_buffer *buffer, bool with_v
     json_t *shape = json_array();
     for (size_t axis = 0; axis < buffer->layout.rank; axis++)
         json_array_append_new(shape, json_integer((json_int_t)buffer->layout.shape[axis]));
-    open_object(output, json_pack("{so ss so}", "name", text_json(buffer->name), "type",
+    open_object(output, json_pack("{so ss so}", "name", cli_text_json(buffer->name), "type",
                                   lw_type_name(buffer->layout.type), "shape", shape));
     if (with_values && cli_buffer_changed(buffer))
         put_values(output, buffer);

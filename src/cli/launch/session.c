@@ -115,6 +115,16 @@ lw_status cli_session_open(cli_session *session, lw_report *report) {
     return status;
 }
 
+bool cli_session_saves_to_stdout(const cli_session *session) {
+    for (size_t i = 0; i < session->launches.count; i++) {
+        const cli_bindings *saves = &session->launches.items[i].saves;
+        for (size_t j = 0; j < saves->count; j++)
+            if (cli_names_stdout(cli_item_value(saves->items[j].item)))
+                return true;
+    }
+    return false;
+}
+
 bool cli_session_saves(const cli_session *session) {
     for (size_t i = 0; i < session->launches.count; i++)
         if (session->launches.items[i].saves.count)

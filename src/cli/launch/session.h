@@ -69,6 +69,7 @@ lw_status cli_session_conclude(const cli_launch *launch, lw_report *report);
 void cli_session_close(cli_session *session, lw_report *report);
 
 bool cli_session_saves(const cli_session *session);
+bool cli_session_saves_to_stdout(const cli_session *session);
 /* Known only in a session that saves nothing; there it decides what is shown. */
 bool cli_buffer_changed(const cli_buffer *buffer);
 
