@@ -35,6 +35,8 @@ static void time_questions(const char *mode, double run_seconds) {
 
     /* The first element is the worst: all the rest of the run comes after its first write. */
     double history = time_command(&debug, "history out[0]", report);
+    double again = time_command(&debug, "history out[0]", report);
+    history = LW_MIN(history, again);
     double why = time_command(&debug, "why out[0]", report);
     double step = 0;
     for (int i = 0; i < 20; i++) {
@@ -56,15 +58,25 @@ static void time_questions(const char *mode, double run_seconds) {
     lw_report_destroy(report);
 }
 
-/* `mode` is an option, or NULL. */
+/* `mode` is an option, or NULL. The three take turns, so that they meet the same noise. */
 static void bench_mode(const char *mode) {
-    const char *run[] = {LANEWISE, "run", KERNEL, "--jobs", "1", mode, NULL};
-    const char *debug[] = {LANEWISE, "debug", KERNEL, "--batch", "-ex", "run", mode, NULL};
-    process_cost plain = measure_process(run, "printed", REPEATS);
-    process_cost recorded = measure_process(debug, "printed", REPEATS);
-    printf("%-8s recorded %.3f s, run %.3f s, ratio %.2f; %.0f MB\n", mode ? mode : "checked",
-           recorded.seconds, plain.seconds, recorded.seconds / plain.seconds, recorded.megabytes);
-    time_questions(mode, plain.seconds);
+    const char *const commands[][10] = {{LANEWISE, "run", KERNEL, "--jobs", "1", mode},
+                                        {LANEWISE, "debug", KERNEL, "--batch", "-ex", "run", mode},
+                                        {LANEWISE, "debug", KERNEL, "--batch", "-ex",
+                                         "break done if group == 1023", "-ex", "run", mode}};
+    process_cost least[LW_COUNT(commands)];
+    for (int repeat = 0; repeat <= REPEATS; repeat++) {
+        for (size_t i = 0; i < LW_COUNT(commands); i++) {
+            process_cost cost = measure_process(commands[i], "printed", 1);
+            if (!repeat || cost.seconds < least[i].seconds)
+                least[i] = cost;
+        }
+    }
+    double plain = least[0].seconds;
+    printf("%-8s run %.3f s; recorded %.2f of that, in %.0f MB; to a breakpoint at the end %.2f\n",
+           mode ? mode : "checked", plain, least[1].seconds / plain, least[1].megabytes,
+           least[2].seconds / plain);
+    time_questions(mode, plain);
 }
 
 void bench_debugger(void) {

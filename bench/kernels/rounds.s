@@ -32,4 +32,5 @@
     s_sub_u32 s8, s8, 1
     s_cmp_lg_u32 s8, 0
     s_cbranch_scc1 .Lround
+done:
     s_endpgm
