@@ -35,7 +35,7 @@ test:
 	@scripts/run-tests $(BUILD)
 
 test-clients: all
-	@scripts/need python judges
+	@scripts/need python judges drivers
 	@tests/clients/run $(BUILD)
 
 # PARTS names what to measure, such as PARTS="matmul as"; the default is everything.

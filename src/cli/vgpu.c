@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "check/findings.h"
 #include "cli/cli.h"
 #include "cli/vgpu_tree.h"
 #include "vgpu/contract.h"
@@ -20,6 +21,7 @@
 typedef struct vgpu_command {
     bool check, trace, leaks;
     const char *capture, *debug;
+    cli_texts allowed;
     uint64_t fail_call, max_steps;
     char *const *words;
     lw_arena arena;
@@ -28,6 +30,8 @@ typedef struct vgpu_command {
 static const cli_option vgpu_options[] = {
     {"--check", NULL, NULL, cli_set_flag, offsetof(vgpu_command, check),
      "run every kernel under the checker"},
+    {"--allow", NULL, "ID", cli_add_text, offsetof(vgpu_command, allowed),
+     "keep quiet about a kind of finding"},
     {"--capture", NULL, "DIR", cli_set_text, offsetof(vgpu_command, capture),
      "save each HIP launch as source, buffers and a `; run:` line"},
     {"--debug", NULL, "KERNEL", cli_set_text, offsetof(vgpu_command, debug),
@@ -63,7 +67,9 @@ static lw_status parse(vgpu_command *command, char *const *words, lw_report *rep
         cli_fix(report, "put it after `--`, as in `lanewise vgpu -- vulkaninfo`");
     if (status == LW_OK && command->debug)
         return lw_report_fail(report, LW_UNSUPPORTED, NULL, "this version has no `vgpu --debug`");
-    return status;
+    return status == LW_OK
+               ? lw_check_allowed_ids(command->allowed.items, command->allowed.count, report)
+               : status;
 }
 
 /* It is beside the program in a build, and among the libraries once installed. */
@@ -115,6 +121,10 @@ static lw_status set_environment(vgpu_command *command, const char *root, const 
     /* A sanitized program would otherwise refuse to start after another library. */
     add_to_list(arena, "ASAN_OPTIONS", "verify_asan_link_order=0");
     setenv(VGPU_ROOT, root, true);
+    const char *allowed = ":";
+    for (size_t i = 0; i < command->allowed.count; i++)
+        allowed = lw_arena_printf(arena, "%s%s:", allowed, command->allowed.items[i]);
+    setenv(VGPU_ALLOW, allowed, true);
     set_number(arena, VGPU_CHECK, command->check);
     set_number(arena, VGPU_TRACE, command->trace);
     set_number(arena, VGPU_LEAKS, command->leaks);
@@ -198,6 +208,7 @@ lw_status cli_vgpu(char *const *words, lw_report *report) {
     lw_status status = parse(&command, words, report);
     if (status == LW_OK)
         status = run_in_new_root(&command, report);
+    LW_LIST_FREE(command.allowed);
     lw_arena_free(&command.arena);
     return status;
 }

@@ -128,9 +128,8 @@ static const char *obstacle(const vgpu_launch *launch) {
 }
 
 vgpu_capture *vgpu_capture_begin(const vgpu_launch *launch) {
-    static const char runtime[] = "__amd_rocclr_";
     const char *name = launch->dispatch.kernel->name;
-    if (strncmp(name, runtime, strlen(runtime)) == 0)
+    if (launch->internal)
         return NULL;
     if (obstacle(launch))
         vgpu_fail(LW_UNSUPPORTED, "--capture cannot save `%s`: %s", name, obstacle(launch));

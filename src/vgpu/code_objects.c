@@ -9,6 +9,8 @@
 #include "object/link.h"
 #include "vgpu/kfd.h"
 
+#define HIP_PREFIX "__amd_rocclr_" /* of its own kernels */
+
 typedef struct code_object {
     uint64_t address;
     uint32_t buffer;     /* so that a later object at the same address is another */
@@ -99,6 +101,7 @@ void vgpu_identify_kernel(vgpu_launch *launch) {
     const vgpu_mapping *code = vgpu_space_find(launch->space, dispatch->descriptor_address);
     const struct link_map *entry = entry_holding(code, dispatch->descriptor_address);
     const lw_program *program = entry ? program_of(entry, code->buffer) : NULL;
+    launch->internal = listed && !entry;
     for (size_t i = 0; program && i < program->kernels.count; i++) {
         const lw_kernel *kernel = &program->kernels.items[i];
         if (kernel->descriptor == LW_UNDEFINED ||
@@ -106,6 +109,7 @@ void vgpu_identify_kernel(vgpu_launch *launch) {
                               entry->l_addr) != dispatch->descriptor_address)
             continue;
         launch->program = program;
+        launch->internal = strncmp(kernel->name, HIP_PREFIX, strlen(HIP_PREFIX)) == 0;
         dispatch->kernel = kernel;
         dispatch->image = entry->l_addr;
     }

@@ -5,6 +5,7 @@
 /* The environment. The root is a folder that stands in for parts of /dev and /sys. */
 #define VGPU_ROOT "LANEWISE_VGPU_ROOT"
 #define VGPU_CHECK "LANEWISE_VGPU_CHECK"
+#define VGPU_ALLOW "LANEWISE_VGPU_ALLOW" /* ids of findings, between colons */
 #define VGPU_CAPTURE "LANEWISE_VGPU_CAPTURE"
 #define VGPU_TRACE "LANEWISE_VGPU_TRACE"
 #define VGPU_LEAKS "LANEWISE_VGPU_LEAKS"
@@ -31,6 +32,7 @@ enum {
     VGPU_ENGINE_MHZ = 2371,
     VGPU_MEMORY_MHZ = 1249,
     VGPU_MEMORY_BITS = 384,
+    VGPU_ADDRESS_CONFIG = 0x545,
     VGPU_CLOCK_KHZ = 100000 /* of timestamps */
 };
 

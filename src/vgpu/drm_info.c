@@ -127,7 +127,7 @@ static int read_register(const struct drm_amdgpu_info *call) {
     enum { GB_ADDR_CONFIG = 0x263e };
     if (call->read_mmr_reg.dword_offset != GB_ADDR_CONFIG || call->read_mmr_reg.count != 1)
         return vgpu_refuse(EINVAL, "register 0x%x cannot be read", call->read_mmr_reg.dword_offset);
-    return reply_number(call, 0x545);
+    return reply_number(call, VGPU_ADDRESS_CONFIG);
 }
 
 /* Programs try queries to see what the driver has, so an unknown one is refused in silence. */

@@ -170,6 +170,14 @@ static int get_available_memory(void *arguments) {
     return vgpu_kfd_check_gpu(call->gpu_id);
 }
 
+/* RDNA has no tables of tiling modes. */
+static int get_tiling(void *arguments) {
+    struct kfd_ioctl_get_tile_config_args *call = arguments;
+    call->num_tile_configs = call->num_macro_tile_configs = call->num_banks = call->num_ranks = 0;
+    call->gb_addr_config = VGPU_ADDRESS_CONFIG;
+    return vgpu_kfd_check_gpu(call->gpu_id);
+}
+
 /* Memory is always coherent here, and the emulator has scratch of its own. */
 static int set_memory_policy(void *arguments) {
     uint32_t id = ((struct kfd_ioctl_set_memory_policy_args *)arguments)->gpu_id;
@@ -218,6 +226,7 @@ static const vgpu_call process_calls[] = {
     {AMDKFD_IOC_MAP_MEMORY_TO_GPU, "MAP_MEMORY_TO_GPU", map, NULL},
     {AMDKFD_IOC_UNMAP_MEMORY_FROM_GPU, "UNMAP_MEMORY_FROM_GPU", unmap, vgpu_always},
     {AMDKFD_IOC_AVAILABLE_MEMORY, "AVAILABLE_MEMORY", get_available_memory, NULL},
+    {AMDKFD_IOC_GET_TILE_CONFIG, "GET_TILE_CONFIG", get_tiling, NULL},
     {AMDKFD_IOC_SET_MEMORY_POLICY, "SET_MEMORY_POLICY", set_memory_policy, NULL},
     {AMDKFD_IOC_SET_SCRATCH_BACKING_VA, "SET_SCRATCH_BACKING_VA", set_scratch_base, NULL},
     {AMDKFD_IOC_SET_TRAP_HANDLER, "SET_TRAP_HANDLER", set_trap_handler, NULL},

@@ -116,7 +116,8 @@ static void print_findings(const lw_report *report, bool only_news) {
 /* The program may be writing to its buffers meanwhile, so they cannot be put back for a second
  * run: the one run is the one that explains. */
 static lw_status run_checked(lw_machine *machine, lw_report *ending) {
-    lw_launch options = {0};
+    lw_launch options = {.allowed = vgpu_options()->allowed.items,
+                         .allowed_count = vgpu_options()->allowed.count};
     lw_checker *checker = lw_checker_create(machine, &options, false, true);
     lw_status status = lw_machine_run(machine, &options, 1, ending, NULL);
     lw_report *report = lw_report_create();
@@ -129,13 +130,18 @@ static lw_status run_checked(lw_machine *machine, lw_report *ending) {
     return status;
 }
 
-static void run_groups(view *v, const lw_program *program, const lw_dispatch *dispatch) {
-    lw_machine *machine = lw_machine_attach(&v->memory, program, dispatch, lw_find_path(NULL),
-                                            vgpu_options()->max_steps);
+/* Its user can do nothing about a runtime's own kernels. */
+static bool is_checked(const vgpu_launch *launch) {
+    return vgpu_options()->check && !launch->internal;
+}
+
+static void run_groups(view *v, const vgpu_launch *launch, const lw_dispatch *dispatch) {
+    lw_machine *machine = lw_machine_attach(&v->memory, launch->program, dispatch,
+                                            lw_find_path(NULL), vgpu_options()->max_steps);
     lw_report *ending = lw_report_create();
-    lw_status status = vgpu_options()->check ? run_checked(machine, ending)
-                                             : lw_machine_run(machine, &(lw_launch){0},
-                                                              lw_host_processors(), ending, NULL);
+    lw_status status = is_checked(launch) ? run_checked(machine, ending)
+                                          : lw_machine_run(machine, &(lw_launch){0},
+                                                           lw_host_processors(), ending, NULL);
     print_findings(ending, false);
     if (status != LW_OK)
         vgpu_stop(status);
@@ -158,7 +164,7 @@ static void run_each_shape(view *v, const vgpu_launch *launch) {
             }
         }
         if (part.groups[0] && part.groups[1] && part.groups[2])
-            run_groups(v, launch->program, &part);
+            run_groups(v, launch, &part);
     }
 }
 
@@ -212,8 +218,8 @@ void vgpu_run(vgpu_launch launch) {
     vgpu_capture *capture = vgpu_options()->capture ? vgpu_capture_begin(&launch) : NULL;
 
     view v = {0};
-    add_space(&v, launch.space, !vgpu_options()->check);
-    if (vgpu_options()->check)
+    add_space(&v, launch.space, !is_checked(&launch));
+    if (is_checked(&launch))
         move_code(&v, code, dispatch);
     run_each_shape(&v, &launch);
     vgpu_capture_end(capture);

@@ -58,14 +58,20 @@ static uint32_t scratch_per_wave(const vgpu_processor *cp) {
     return bytes;
 }
 
-/* Drivers count registers that a kernel never reads, and leave them unset. */
+/* RADV keeps the first two for a pointer that it sets only for kernels that read it. Those may be
+ * unset, and then make a null pointer. */
 static void give_user_words(const vgpu_processor *cp, uint32_t count, lw_dispatch *dispatch) {
     if (count > LW_COMPUTE_USER_DATA_COUNT)
         vgpu_fail(LW_KERNEL_ERROR, "COMPUTE_PGM_RSRC2 asks for %u user registers, and there are %u",
                   count, LW_COMPUTE_USER_DATA_COUNT);
     dispatch->user_words = &cp->registers[LW_COMPUTE_USER_DATA_0];
-    for (uint32_t i = 0; i < count; i++)
-        dispatch->given_words |= (uint32_t)cp->is_set[LW_COMPUTE_USER_DATA_0 + i] << i;
+    for (uint32_t i = 0; i < count; i++) {
+        if (cp->is_set[LW_COMPUTE_USER_DATA_0 + i])
+            dispatch->given_words |= 1U << i;
+        else if (i >= 2)
+            vgpu_fail(LW_KERNEL_ERROR,
+                      "a dispatch needs COMPUTE_USER_DATA_%u, which the submission has not set", i);
+    }
 }
 
 void vgpu_pm4_dispatch(const vgpu_processor *cp, const uint32_t size[3], uint32_t initiator) {

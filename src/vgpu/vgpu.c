@@ -27,6 +27,13 @@ static void read_settings(void) {
                                .leaks = number_setting(VGPU_LEAKS),
                                .fail_call = number_setting(VGPU_FAIL_CALL),
                                .max_steps = number_setting(VGPU_MAX_STEPS)};
+    const char *allowed = getenv(VGPU_ALLOW);
+    for (size_t i = 0; allowed && lw_finding_id(i); i++) {
+        char item[64];
+        snprintf(item, sizeof item, ":%s:", lw_finding_id(i));
+        if (strstr(allowed, item))
+            LW_PUSH(settings.allowed, lw_finding_id(i));
+    }
 }
 
 const vgpu_settings *vgpu_options(void) {
