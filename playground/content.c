@@ -44,8 +44,9 @@ static void put_puzzle(lw_bytes *json, const lw_puzzle *puzzle) {
 
 static lw_status put_course(lw_bytes *json, lw_report *report) {
     reply_open(json, "book", '[');
+    /* The README is a table of contents, and the page makes its own. */
     for (const lw_course_file *file = lw_course_files(); file->path; file++)
-        if (cli_has_ending(file->path, ".md"))
+        if (cli_has_ending(file->path, ".md") && strcmp(file->path, "README.md") != 0)
             put_page(json, "course/", file->path, file->text);
     reply_close(json, ']');
 

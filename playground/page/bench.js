@@ -3,7 +3,7 @@ import { button, byId, counted, make } from "./dom.js";
 import { Editor } from "./editor.js";
 import { Engine, Stopped, waveName } from "./engine.js";
 import { showLanes } from "./lanes.js";
-import { bufferView, elementName } from "./picture.js";
+import { bufferView, elementName, pixelText } from "./picture.js";
 import { changeProgress, readProgress } from "./progress.js";
 
 /** @typedef {import("./engine.js").Buffer} Buffer */
@@ -30,7 +30,7 @@ let lengths = [];
 let checkTimer = 0;
 let turn = 0;
 
-/** @type {(text: string, kind?: string) => void} */
+/** @param {string} text */
 export function say(text, kind = "") {
   Object.assign(byId("status"), { textContent: text, className: kind });
 }
@@ -93,7 +93,8 @@ function textChanged() {
 function edited() {
   const text = editor.text;
   changeProgress(({ drafts }) =>
-    text === sheet.source ? delete drafts[sheet.key] : (drafts[sheet.key] = text));
+    text === sheet.source ? delete drafts[sheet.key] : (drafts[sheet.key] = text),
+  );
   if (stepping) say("The source changed, so stepping has ended.");
   byId("results").classList.add("stale");
   textChanged();
@@ -108,7 +109,11 @@ export function open(next) {
   byId("run").classList.toggle("primary", !next.puzzle);
   byId("report").replaceChildren();
   byId("buffers").replaceChildren();
-  say(next.puzzle ? "Check grades your answer. Run and Step use the run: line." : "Ctrl+Enter runs the kernel, and F10 steps through it.");
+  say(
+    next.puzzle
+      ? "Check grades your answer. Run and Step use the run: line."
+      : "Ctrl+Enter runs the kernel, and F10 steps through it.",
+  );
   textChanged();
 }
 
@@ -136,11 +141,14 @@ function findingView({ severity, id, line, text }) {
     lesson.textContent = await explanation(id ?? "");
     lesson.hidden = !lesson.hidden;
   };
-  return make("div", { className: `finding ${severity}` },
+  return make(
+    "div",
+    { className: `finding ${severity}` },
     make("pre", {}, text),
     line > 0 && button(`Go to line ${line}`, () => editor.focus(line), "quiet"),
     id && button(`Explain ${id}`, teach, "quiet"),
-    lesson);
+    lesson,
+  );
 }
 
 /**
@@ -157,45 +165,64 @@ function showResults({ findings, buffers = [] }, source, ...more) {
   if (findings.length || stepping) editor.showFindings(findings);
   byId("results").classList.remove("stale");
   byId("report").replaceChildren(...findings.slice(0, MOST_LISTED).map(findingView), ...more);
-  const isOutput = (/** @type {Buffer} */ buffer) => Number(buffer.changed || buffer.picture !== null);
+  const isOutput = (/** @type {Buffer} */ buffer) =>
+    Number(buffer.changed || buffer.picture !== null);
   const sorted = stepping ? buffers : [...buffers].sort((a, b) => isOutput(b) - isOutput(a));
-  byId("buffers").replaceChildren(...sorted.map((buffer) =>
-    bufferView(buffer, (index, answer) => showHistory(source, buffer, index, answer))));
+  const wasOpen = [...byId("buffers").querySelectorAll("details")].map(({ open }) => open);
+  byId("buffers").replaceChildren(
+    ...sorted.map((buffer) =>
+      bufferView(buffer, (index, answer) => showHistory(source, buffer, index, answer)),
+    ),
+  );
+  if (!stepping?.state?.moment) return;
+  [...byId("buffers").querySelectorAll("details")].forEach(
+    (values, i) => (values.open ||= wasOpen[i]),
+  );
 }
 
 /** @param {Finding[]} findings */
 const errorsIn = (findings) =>
   counted(findings.filter(({ severity }) => severity === "error").length, "error");
 
-export const run = () => act("Running…", async () => {
-  endStepping();
-  const source = editor.text;
-  const reply = await runner.call("run", source, byId("stats").checked);
-  /** @type {{steps: number, stats: string}[]} */
-  const launches = reply.launches;
-  const stats = launches.filter(({ stats }) => stats).map(({ stats }) => make("pre", { className: "stats" }, stats));
-  showResults(reply, source, ...stats);
-  byId("results").scrollTop = 0;
-  lengths = launches.map(({ steps }) => steps);
-  const steps = lengths.reduce((a, b) => a + b, 0);
-  if (reply.status) say(`${errorsIn(reply.findings)}.`, "error");
-  else say(`Ran ${counted(steps, "wave instruction")}.`, "good");
-});
+export const run = () =>
+  act("Running…", async () => {
+    endStepping();
+    const source = editor.text;
+    const reply = await runner.call("run", source, byId("stats").checked);
+    /** @type {{steps: number, stats: string}[]} */
+    const launches = reply.launches;
+    const stats = launches
+      .filter(({ stats }) => stats)
+      .map(({ stats }) => make("pre", { className: "stats" }, stats));
+    showResults(reply, source, ...stats);
+    byId("results").scrollTop = 0;
+    lengths = launches.map(({ steps }) => steps);
+    const steps = lengths.reduce((a, b) => a + b, 0);
+    if (reply.status) say(`${errorsIn(reply.findings)}.`, "error");
+    else say(`Ran ${counted(steps, "wave instruction")}.`, "good");
+  });
 
-export const grade = () => act("Checking…", async () => {
-  const { puzzle, key } = sheet;
-  if (!puzzle) return say("Only a puzzle can be checked.");
-  endStepping();
-  const source = editor.text;
-  const [seed] = crypto.getRandomValues(new Uint32Array(1));
-  const reply = await runner.call("grade", puzzle.name, puzzle.target, source, seed);
-  showResults(reply, source, make("pre", { className: `verdict ${reply.status ? "error" : "good"}` }, reply.verdict));
-  byId("results").scrollTop = 0;
-  say(reply.status ? "Not solved yet." : "Solved.", reply.status ? "error" : "good");
-  if (reply.status || key !== puzzleKey(puzzle)) return;
-  changeProgress(({ solved }) => (solved[key] = Math.min(solved[key] ?? Infinity, reply.instructions)));
-  dispatchEvent(new Event("solved"));
-});
+export const grade = () =>
+  act("Checking…", async () => {
+    const { puzzle, key } = sheet;
+    if (!puzzle) return say("Only a puzzle can be checked.");
+    endStepping();
+    const source = editor.text;
+    const [seed] = crypto.getRandomValues(new Uint32Array(1));
+    const reply = await runner.call("grade", puzzle.name, puzzle.target, source, seed);
+    showResults(
+      reply,
+      source,
+      make("pre", { className: `verdict ${reply.status ? "error" : "good"}` }, reply.verdict),
+    );
+    byId("results").scrollTop = 0;
+    say(reply.status ? "Not solved yet." : "Solved.", reply.status ? "error" : "good");
+    if (reply.status || key !== puzzleKey(puzzle)) return;
+    changeProgress(
+      ({ solved }) => (solved[key] = Math.min(solved[key] ?? Infinity, reply.instructions)),
+    );
+    dispatchEvent(new Event("solved"));
+  });
 
 /** @param {Puzzle} puzzle */
 export const puzzleKey = ({ name, target }) => `puzzle/${target}/${name}`;
@@ -205,15 +232,31 @@ function showHistory(source, buffer, index, answer) {
   const name = elementName(buffer, index);
   return act(`Finding the writes to ${name}…`, async () => {
     const { writes, total, findings } = await runner.call("history", source, buffer.number, index);
-    const row = (/** @type {Write} */ write) => make("li", {},
-      make("button", { disabled: source !== editor.text, title: "Step to this write", onclick: () => visit(write) },
-        make("b", {}, `${write.before} → ${write.after}`),
-        make("span", {}, `line ${write.line}, ${waveName(write.wave)}, lane ${write.lane}`),
-        make("code", {}, write.source?.trim())));
+    const row = (/** @type {Write} */ write) =>
+      make(
+        "li",
+        {},
+        make(
+          "button",
+          {
+            disabled: source !== editor.text,
+            title: "Step to this write",
+            onclick: () => visit(write),
+          },
+          make(
+            "b",
+            {},
+            [write.before, write.after].map((text) => pixelText(buffer, text)).join(" → "),
+          ),
+          make("span", {}, `line ${write.line}, ${waveName(write.wave)}, lane ${write.lane}`),
+          make("code", {}, write.source?.trim()),
+        ),
+      );
     const summary = total ? `${counted(total, "write")} to ${name}` : `Nothing writes ${name}`;
     answer.replaceChildren(
       make("h4", {}, summary, total > writes.length && `; these are the first ${writes.length}`),
-      make("ol", {}, ...writes.map(row)));
+      make("ol", {}, ...writes.map(row)),
+    );
     answer.scrollIntoView({ block: "nearest" });
     say(findings.length ? `${summary}, before the run fails.` : `${summary}.`);
   });
@@ -229,30 +272,54 @@ function endStepping() {
 export function drawLanes() {
   if (!stepping) return;
   const { state, before, lane } = stepping;
-  const sameWave = String(before?.focus?.wave) === String(state.focus?.wave);
-  showLanes(byId("lanes"), state.focus, { before: sameWave ? before.focus : undefined, format: byId("format").value, lane });
+  showLanes(byId("lanes"), state.focus, { before, format: byId("format").value, lane });
 }
 
 /** @param {{reason: string, moment: number, focus?: import("./engine.js").Focus}} state */
 function describe({ reason, moment, focus }) {
   const done = `${counted(moment, "wave instruction")} run.`;
   if (!focus) return `The launch has ended. ${done}`;
-  const why = { breakpoint: "Breakpoint. ", finding: "The checker objects. ", fault: "The kernel faults. ", "wave ended": "That wave ended. " }[reason];
+  const why = {
+    breakpoint: "Breakpoint. ",
+    finding: "The checker found something. ",
+    fault: "The kernel faults. ",
+    "wave ended": "That wave ended. ",
+  }[reason];
   return `${why ?? ""}Line ${focus.line} is next in ${waveName(focus.wave)}. ${done}`;
 }
 
-/** @type {(state: any, lane?: number) => void} */
+/**
+ * @param {any} state
+ * @param {number} [lane] One to point out.
+ */
 function showState(state, lane) {
   if (!stepping) return;
-  Object.assign(stepping, { before: stepping.state ?? state, state, lane });
+  const before = stepping.state ?? state;
+  const sameWave = String(before.focus?.wave) === String(state.focus?.wave);
+  stepping.state = state;
+  stepping.before = sameWave ? before.focus : undefined;
+  stepping.lane = lane ?? (sameWave ? stepping.lane : undefined);
   stepping.furthest = Math.max(stepping.furthest, state.moment);
   byId("stepping").hidden = false;
   Object.assign(byId("moment"), { max: stepping.furthest, value: state.moment });
-  byId("wave").replaceChildren(...state.waves.map((/** @type {any} */ { wave, waiting }) =>
-    new Option(waveName(wave) + (waiting ? ", at a barrier" : ""), wave, false, String(wave) === String(state.focus?.wave))));
+  byId("wave").replaceChildren(
+    ...state.waves.map(
+      (/** @type {any} */ { wave, waiting }) =>
+        new Option(
+          waveName(wave) + (waiting ? ", at a barrier" : ""),
+          wave,
+          false,
+          String(wave) === String(state.focus?.wave),
+        ),
+    ),
+  );
   byId("wave").hidden = !state.waves.length;
-  byId("launch").replaceChildren(...state.kernels.map((/** @type {string} */ name, /** @type {number} */ i) =>
-    new Option(`${i + 1}: ${name}`, String(i), false, i === stepping?.launch)));
+  byId("launch").replaceChildren(
+    ...state.kernels.map(
+      (/** @type {string} */ name, /** @type {number} */ i) =>
+        new Option(`${i + 1}: ${name}`, String(i), false, i === stepping?.launch),
+    ),
+  );
   byId("launch").hidden = state.kernels.length < 2;
   showResults(state, editor.text);
   drawLanes();
@@ -275,17 +342,19 @@ async function begin(launch) {
   return true;
 }
 
-export const startStepping = (launch = 0) => act("Starting…", async () => void (await begin(launch)));
+export const startStepping = (launch = 0) =>
+  act("Starting…", async () => void (await begin(launch)));
 
 /** @param {Write} write */
-const visit = ({ launch, moment, wave, lane }) => act("Going to the write…", async () => {
-  if (!(await begin(launch))) return;
-  await runner.call("seek", moment);
-  const state = await runner.call("focus", ...wave);
-  if (stepping) stepping.state = undefined;
-  showState(state, lane);
-  byId("forward").focus();
-});
+const visit = ({ launch, moment, wave, lane }) =>
+  act("Going to the write…", async () => {
+    if (!(await begin(launch))) return;
+    await runner.call("seek", moment);
+    const state = await runner.call("focus", ...wave);
+    if (stepping) stepping.state = undefined;
+    showState(state, lane);
+    byId("forward").focus();
+  });
 
 /**
  * One of the engine's moves. While a key repeats faster than they end, some are dropped.
@@ -298,7 +367,9 @@ export async function move(name, ...values) {
     await startStepping();
     if (name === "step" || !stepping) return;
   }
-  await act(name === "resume" ? "Running…" : null, async () => showState(await runner.call(name, ...values)));
+  await act(name === "resume" ? "Running…" : null, async () =>
+    showState(await runner.call(name, ...values)),
+  );
 }
 
 /** @param {boolean} backwards */

@@ -51,7 +51,12 @@ export class Editor {
       gutters: ["breakpoints", "CodeMirror-linenumbers"],
       screenReaderLabel: "Source",
       // Tab moves on, as everywhere else, so that the keyboard is not trapped here.
-      extraKeys: { Tab: false, "Shift-Tab": false, "Ctrl-/": "toggleComment", "Cmd-/": "toggleComment" },
+      extraKeys: {
+        Tab: false,
+        "Shift-Tab": false,
+        "Ctrl-/": "toggleComment",
+        "Cmd-/": "toggleComment",
+      },
     });
     this.#view.on("changes", onEdit);
     this.#view.on("gutterClick", (/** @type {unknown} */ _, /** @type {number} */ line) =>
@@ -92,7 +97,11 @@ export class Editor {
   /** @param {number} line From 0. */
   toggleBreakpoint(line = this.#view.getCursor().line) {
     const isSet = this.#view.lineInfo(line).gutterMarkers?.breakpoints;
-    this.#view.setGutterMarker(line, "breakpoints", isSet ? null : make("span", { title: "Breakpoint" }, "●"));
+    this.#view.setGutterMarker(
+      line,
+      "breakpoints",
+      isSet ? null : make("span", { title: "Breakpoint" }, "●"),
+    );
   }
 
   /** From 1. */
@@ -123,8 +132,12 @@ export class Editor {
     const text = this.#view.getLine(line);
     const from = column ? characters(text, column - 1) : Math.max(text.search(/\S/), 0);
     const to = column && length ? characters(text, column - 1 + length) : text.length;
-    const note = make("div", { className: `inline ${severity}` },
-      id ? `${message} [${id}]` : message, fix && make("small", {}, fix));
+    const note = make(
+      "div",
+      { className: `inline ${severity}` },
+      id ? `${message} [${id}]` : message,
+      fix && make("small", {}, fix),
+    );
     return [
       this.#view.markText({ line, ch: from }, { line, ch: to }, { className: `mark-${severity}` }),
       this.#view.addLineWidget(line, note, { noHScroll: true }),

@@ -1,5 +1,8 @@
 /** Source text in an address: UTF-8, deflated, in URL-safe base 64. */
 
+// TypeScript 4 does not know these.
+const { CompressionStream, DecompressionStream } = /** @type {any} */ (window);
+
 const LARGEST_SOURCE = 1 << 20;
 
 /** @param {string} source */

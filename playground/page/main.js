@@ -38,7 +38,15 @@ function open(sheet, action) {
 async function openLink(packed, puzzle) {
   try {
     // The deflated text ends with its checksum, so each link keeps its own edits.
-    open({ key: `link/${packed.slice(-12)}`, name: "from a link", source: await unpack(packed), puzzle }, "edit");
+    open(
+      {
+        key: `link/${packed.slice(-12)}`,
+        name: "from a link",
+        source: await unpack(packed),
+        puzzle,
+      },
+      "edit",
+    );
   } catch {
     revealCode();
     bench.say("The source in this link is cut short, damaged or over 1 MB.", "error");
@@ -49,9 +57,17 @@ async function openLink(packed, puzzle) {
 function viewOf(route) {
   const page = reader.findPage(content, route.page);
   const puzzle = content.puzzles.find(({ name }) => name === route.puzzle);
-  if (page) return { list: content.book.includes(page) ? "book" : "manual", nodes: reader.pageView(content, page, open) };
+  if (page)
+    return {
+      list: content.book.includes(page) ? "book" : "manual",
+      nodes: reader.pageView(content, page, open),
+    };
   if (puzzle) return { list: "puzzles", nodes: reader.puzzleView(content, puzzle, open), puzzle };
-  const list = route.example ? "examples" : Object.hasOwn(reader.lists, route.list) ? route.list : "book";
+  const list = route.example
+    ? "examples"
+    : Object.hasOwn(reader.lists, route.list)
+      ? route.list
+      : "book";
   const lost = route.page ?? route.puzzle;
   const apology = lost ? [make("p", { className: "error" }, `There is no ${lost} here.`)] : [];
   return { list, nodes: [...apology, ...reader.lists[list](content)] };
@@ -73,7 +89,8 @@ function follow(byUser) {
   }
 
   const example = content.examples.find(({ path }) => path === route.example);
-  const first = content.examples.find(({ path }) => path.endsWith("/saxpy.s")) ?? content.examples[0];
+  const first =
+    content.examples.find(({ path }) => path.endsWith("/saxpy.s")) ?? content.examples[0];
   if (puzzle) bench.open(reader.puzzleSheet(puzzle));
   else if (example) open(reader.exampleSheet(example), "run");
   else if (!bench.sheet) bench.open(reader.exampleSheet(first));
@@ -131,18 +148,22 @@ byId("moment").oninput = async () => {
   seeking = false;
 };
 
-addEventListener("keydown", (event) => {
-  const { key, shiftKey } = event;
-  if (key === "Escape") return bench.stop();
-  if (key === "Enter" && (event.ctrlKey || event.metaKey)) (shiftKey ? bench.grade : bench.run)();
-  else if (key === "F10") bench.move("step", shiftKey);
-  else if (key === "F8") bench.resume(shiftKey);
-  else if (key === "F1") bench.explainLine();
-  else if (key === "F9") bench.editor.toggleBreakpoint();
-  else return;
-  event.preventDefault();
-  revealCode();
-}, { capture: true });
+addEventListener(
+  "keydown",
+  (event) => {
+    const { key, shiftKey } = event;
+    if (key === "Escape") return bench.stop();
+    if (key === "Enter" && (event.ctrlKey || event.metaKey)) (shiftKey ? bench.grade : bench.run)();
+    else if (key === "F10") bench.move("step", shiftKey);
+    else if (key === "F8") bench.resume(shiftKey);
+    else if (key === "F1") bench.explainLine();
+    else if (key === "F9") bench.editor.toggleBreakpoint();
+    else return;
+    event.preventDefault();
+    revealCode();
+  },
+  { capture: true },
+);
 
 addEventListener("solved", () => byId("reader").querySelector("p.score")?.refresh());
 addEventListener("hashchange", () => follow(true));

@@ -23,7 +23,10 @@ export function readProgress() {
     if (!text) return progress;
     const stored = JSON.parse(text);
     if (stored.format > FORMAT) giveUp("a newer playground saved the progress in this browser");
-    else if (stored.format === FORMAT && [stored.drafts, stored.solved].every((part) => part?.constructor === Object))
+    else if (
+      stored.format === FORMAT &&
+      [stored.drafts, stored.solved].every((part) => part?.constructor === Object)
+    )
       progress = stored;
     else giveUp("the progress saved in this browser is damaged");
   } catch {

@@ -38,7 +38,8 @@ const parse = ({ html }) => make("template", { innerHTML: html }).content;
 const titleOf = (page) => parse(page).querySelector("h1")?.textContent ?? page.path;
 
 /** @type {(content: Content, path: string) => Page | undefined} */
-export const findPage = ({ book, manual }, path) => [...book, ...manual].find((page) => page.path === path);
+export const findPage = ({ book, manual }, path) =>
+  [...book, ...manual].find((page) => page.path === path);
 
 /** @type {(anchor: HTMLAnchorElement, page: Page, content: Content) => void} */
 function redirect(anchor, page, content) {
@@ -46,8 +47,11 @@ function redirect(anchor, page, content) {
   const target = new URL(anchor.getAttribute("href") ?? "", `${site}/${page.path}`);
   if (target.origin !== site) return;
   const path = target.pathname.slice(1);
-  if (findPage(content, path)) anchor.href = address({ page: path, ...(target.hash && { at: target.hash.slice(1) }) });
-  else if (content.examples.some((example) => example.path === path)) anchor.href = address({ example: path });
+  if (findPage(content, path))
+    anchor.href = address({ page: path, ...(target.hash && { at: target.hash.slice(1) }) });
+  else if (path === "course/README.md") anchor.href = address({ list: "book" });
+  else if (content.examples.some((example) => example.path === path))
+    anchor.href = address({ example: path });
   else anchor.replaceWith(...anchor.childNodes);
 }
 
@@ -59,10 +63,22 @@ function enliven(code, key, open) {
   const name = /^; (\S+\.s)\n/.exec(source)?.[1] ?? "listing";
   const sheet = { key, name, source };
   const buttons = /^\s*(;|\/\/) run:/m.test(source)
-    ? [button("Run", () => open(sheet, "run"), "primary"), button("Step", () => open(sheet, "step"))]
+    ? [
+        button("Run", () => open(sheet, "run"), "primary"),
+        button("Step", () => open(sheet, "step")),
+      ]
     : [];
-  const listing = make("figure", { className: "listing" },
-    make("figcaption", {}, make("span", {}, name), ...buttons, button("Edit", () => open(sheet, "edit"))));
+  const listing = make(
+    "figure",
+    { className: "listing" },
+    make(
+      "figcaption",
+      {},
+      make("span", {}, name),
+      ...buttons,
+      button("Edit", () => open(sheet, "edit")),
+    ),
+  );
   const block = /** @type {HTMLElement} */ (code.parentElement);
   block.replaceWith(listing);
   listing.append(block);
@@ -75,27 +91,49 @@ function scoreText(puzzle) {
 }
 
 /** @param {Puzzle[]} puzzles */
-const puzzleList = (puzzles) => make("ul", { className: "index" }, ...puzzles.map((puzzle) =>
-  make("li", {}, link({ puzzle: puzzle.name },
-    make("code", {}, puzzle.name),
-    make("span", {}, puzzle.title),
-    make("small", { className: "score" }, scoreText(puzzle))))));
+const puzzleList = (puzzles) =>
+  make(
+    "ul",
+    { className: "index" },
+    ...puzzles.map((puzzle) =>
+      make(
+        "li",
+        {},
+        link(
+          { puzzle: puzzle.name },
+          make("code", {}, puzzle.name),
+          make("span", {}, puzzle.title),
+          make("small", { className: "score" }, scoreText(puzzle)),
+        ),
+      ),
+    ),
+  );
 
 /** @type {(content: Content, page: Page) => Puzzle[]} */
-const puzzlesOf = ({ puzzles }, { path }) => puzzles.filter(({ chapter }) => `course/${chapter}` === path);
+const puzzlesOf = ({ puzzles }, { path }) =>
+  puzzles.filter(({ chapter }) => `course/${chapter}` === path);
 
 /** @type {(before: HTMLElement | undefined, after: HTMLElement | undefined) => HTMLElement} */
 const turning = (before, after) =>
-  make("nav", { className: "turning", ariaLabel: "Previous and next" }, before ?? make("span"), after);
+  make(
+    "nav",
+    { className: "turning", ariaLabel: "Previous and next" },
+    before ?? make("span"),
+    after,
+  );
 
 /** @type {(content: Content, page: Page, open: Opener) => Node[]} */
 export function pageView(content, page, open) {
   const body = document.importNode(parse(page), true);
   body.querySelectorAll("a").forEach((anchor) => redirect(anchor, page, content));
-  body.querySelectorAll("code.language-asm").forEach((code, i) =>
-    enliven(/** @type {HTMLElement} */ (code), `${page.path}/${i}`, open));
+  body
+    .querySelectorAll("code.language-asm")
+    .forEach((code, i) => enliven(/** @type {HTMLElement} */ (code), `${page.path}/${i}`, open));
   for (const heading of /** @type {NodeListOf<HTMLElement>} */ (body.querySelectorAll("h2, h3"))) {
-    heading.dataset.anchor = heading.textContent?.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-");
+    heading.dataset.anchor = heading.textContent
+      ?.toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
   }
   const puzzles = puzzlesOf(content, page);
   const shelf = content.book.includes(page) ? content.book : content.manual;
@@ -103,55 +141,108 @@ export function pageView(content, page, open) {
   return [
     body,
     ...(puzzles.length ? [make("h2", {}, "Solve them here"), puzzleList(puzzles)] : []),
-    turning(before && link({ page: before.path }, `‹ ${titleOf(before)}`), after && link({ page: after.path }, `${titleOf(after)} ›`)),
+    turning(
+      before && link({ page: before.path }, `‹ ${titleOf(before)}`),
+      after && link({ page: after.path }, `${titleOf(after)} ›`),
+    ),
   ];
 }
 
 /** @param {string} text Paragraphs, with `code` in backquotes. One that is indented keeps its lines. */
-const prose = (text) => text.trimEnd().split(/\n\n+/).map((paragraph) =>
-  /^ {2}/m.test(paragraph)
-    ? make("pre", {}, paragraph)
-    : make("p", {}, ...paragraph.split("`").map((part, i) => (i % 2 ? make("code", {}, part) : part))));
+const prose = (text) =>
+  text
+    .trimEnd()
+    .split(/\n\n+/)
+    .map((paragraph) =>
+      /^ {2}/m.test(paragraph)
+        ? make("pre", {}, paragraph)
+        : make(
+            "p",
+            {},
+            ...paragraph.split("`").map((part, i) => (i % 2 ? make("code", {}, part) : part)),
+          ),
+    );
 
 /** @type {(content: Content, puzzle: Puzzle, open: Opener) => Node[]} */
 export function puzzleView(content, puzzle, open) {
   const chapter = findPage(content, `course/${puzzle.chapter}`);
   const solution = make("code", {}, puzzle.solution);
-  const revealed = make("details", {}, make("summary", {}, "The solution"), make("pre", {}, solution));
+  const revealed = make(
+    "details",
+    {},
+    make("summary", {}, "The solution"),
+    make("pre", {}, solution),
+  );
   enliven(solution, `${puzzleKey(puzzle)}/solution`, (sheet, action) =>
-    open({ ...sheet, name: `${puzzle.name}.s, the solution`, puzzle }, action));
+    open({ ...sheet, name: `${puzzle.name}.s, the solution`, puzzle }, action),
+  );
   const score = make("p", { className: "score" }, scoreText(puzzle));
   score.refresh = () => (score.textContent = scoreText(puzzle));
-  const [before, after] = [-1, 1].map((offset) => content.puzzles[content.puzzles.indexOf(puzzle) + offset]);
+  const [before, after] = [-1, 1].map(
+    (offset) => content.puzzles[content.puzzles.indexOf(puzzle) + offset],
+  );
   return [
     make("h1", {}, puzzle.title),
     score,
     ...prose(puzzle.task),
-    make("p", {}, button("Edit your answer", () => open(puzzleSheet(puzzle), "edit"), "primary"), " ",
-      chapter && make("span", {}, "It needs the book up to ", link({ page: chapter.path }, titleOf(chapter)), ".")),
-    ...puzzle.hints.map((hint, i) => make("details", {}, make("summary", {}, `Hint ${i + 1}`), ...prose(hint))),
+    make(
+      "p",
+      {},
+      button("Edit your answer", () => open(puzzleSheet(puzzle), "edit"), "primary"),
+      " ",
+      chapter &&
+        make(
+          "span",
+          {},
+          "It needs the book up to ",
+          link({ page: chapter.path }, titleOf(chapter)),
+          ".",
+        ),
+    ),
+    ...puzzle.hints.map((hint, i) =>
+      make("details", {}, make("summary", {}, `Hint ${i + 1}`), ...prose(hint)),
+    ),
     revealed,
-    turning(before && link({ puzzle: before.name }, `‹ ${before.title}`), after && link({ puzzle: after.name }, `${after.title} ›`)),
+    turning(
+      before && link({ puzzle: before.name }, `‹ ${before.title}`),
+      after && link({ puzzle: after.name }, `${after.title} ›`),
+    ),
   ];
 }
 
 /** @param {Puzzle} puzzle */
-export const puzzleSheet = (puzzle) =>
-  ({ key: puzzleKey(puzzle), name: `${puzzle.name}.s`, source: puzzle.starter, puzzle });
+export const puzzleSheet = (puzzle) => ({
+  key: puzzleKey(puzzle),
+  name: `${puzzle.name}.s`,
+  source: puzzle.starter,
+  puzzle,
+});
 
 /** @param {Example} example */
-export const exampleSheet = ({ path, source }) => ({ key: path, name: path.replace(/.*\//, ""), source });
+export const exampleSheet = ({ path, source }) => ({
+  key: path,
+  name: path.replace(/.*\//, ""),
+  source,
+});
 
 /** @param {Page[]} pages */
-const pageList = (pages) => make("ul", { className: "index" },
-  ...pages.map((page) => make("li", {}, link({ page: page.path }, titleOf(page)))));
+const pageList = (pages) =>
+  make(
+    "ul",
+    { className: "index" },
+    ...pages.map((page) => make("li", {}, link({ page: page.path }, titleOf(page)))),
+  );
 
 /** @type {Record<string, (content: Content) => Node[]>} */
 export const lists = {
   book: ({ book }) => [
     make("h1", {}, "GPUs for the assembly programmer"),
-    make("p", {}, "Real AMD machine code, assembled, checked and run in this tab. " +
-      "Run any listing, change it, and step through it in both directions."),
+    make(
+      "p",
+      {},
+      "You know x86 or ARM, and have never programmed a GPU. Here real AMD machine code is " +
+        "assembled, checked and run in your browser. Run any listing, change it, and step through it both ways.",
+    ),
     pageList(book),
   ],
   manual: ({ manual }) => [make("h1", {}, "Manual"), pageList(manual)],
@@ -169,8 +260,20 @@ export const lists = {
   },
   examples: ({ examples }) => [
     make("h1", {}, "Examples"),
-    make("ul", { className: "index" }, ...examples.map((example) =>
-      make("li", {}, link({ example: example.path }, exampleSheet(example).name,
-        make("small", {}, /^; (.*?)(?:[.:] |[.:]?$)/m.exec(example.source)?.[1]))))),
+    make(
+      "ul",
+      { className: "index" },
+      ...examples.map((example) =>
+        make(
+          "li",
+          {},
+          link(
+            { example: example.path },
+            exampleSheet(example).name,
+            make("small", {}, /^; (.*?)(?:[.:] |[.:]?$)/m.exec(example.source)?.[1]),
+          ),
+        ),
+      ),
+    ),
   ],
 };

@@ -14,7 +14,11 @@ const system = {
     memory.setUint32(size, 0);
     return 0;
   },
-  clock_time_get(/** @type {number} */ _clock, /** @type {bigint} */ _precision, /** @type {number} */ time) {
+  clock_time_get(
+    /** @type {number} */ _clock,
+    /** @type {bigint} */ _precision,
+    /** @type {number} */ time,
+  ) {
     new DataView(engine.memory.buffer).setBigUint64(time, BigInt(Date.now()) * 1000000n, true);
     return 0;
   },

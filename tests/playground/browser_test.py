@@ -55,6 +55,11 @@ def native(source, *words):
         )
 
 
+def debugged(source, *commands):
+    options = [word for command in commands for word in ("-ex", command)]
+    return native(source, "debug", "kernel.s", "--batch", *options).stdout
+
+
 def printed(reply):
     """What `lanewise run --stats` would print."""
     changed = "".join(
@@ -115,6 +120,10 @@ class Playground(unittest.TestCase):
         self.assertEqual(self.lanes("v2"), ["0"] * 32)
         self.assertEqual(self.lanes("v1"), [str(lane) for lane in range(32)])
         self.assertIn("v_lshlrev_b32", self.page.text(".current"))
+        wanted = debugged(
+            TWICE, "break 7", "run", "reverse-stepi", "print/u v1[5]", "print/u v2[5]"
+        )
+        self.assertIn(f"v1[5] = {self.lanes('v1')[5]}\nv2[5] = {self.lanes('v2')[5]}\n", wanted)
 
     def test_a_breakpoint_stops_each_wave_and_again_on_the_way_back(self):
         self.page.source = TWICE
@@ -140,6 +149,8 @@ class Playground(unittest.TestCase):
             self.page.texts(".history span"),
             [f"line {line}, group (1,0,0), wave 1, lane 5" for line in (8, 10)],
         )
+        wanted = debugged(TWICE, "run", "history out[101]")
+        self.assertRegex(wanted, r"kernel.s:8 .*lane 5.* 0 .* 101\b.*\nkernel.s:10 .* 101 .* 10201")
         self.page.click(".history li:last-child button")
         self.assertIn("Line 10 is next in group (1,0,0), wave 1", self.page.text("#status"))
         self.assertEqual(self.lanes("v3")[5], "10201")
@@ -183,8 +194,22 @@ class Playground(unittest.TestCase):
         chapter = next(page for page in CONTENT["book"] if "; run:" in page["html"])
         self.page.go(f"#page={chapter['path']}")
         self.page.click(".listing .primary")
-        self.assertIn(self.page.source, self.page.texts(".listing code")[0].replace("\r", "\n"))
+        self.assertIn(self.page.source, self.page.texts(".listing code"))
         self.assertRegex(self.page.text("#status"), r"Ran [\d,]+ wave instructions")
+
+    def test_a_saved_picture_has_the_native_colours(self):
+        source = EXAMPLES["mandelbrot.s"].replace("12,576", "1,48").replace("576,768", "48,64")
+        source = source.replace("u32:768", "u32:64").replace("0.0041667", "0.05")
+        self.page.source = source
+        self.page.click("#run")
+        drawn = self.page.script(
+            """const context = document.querySelector("canvas").getContext("2d");
+            return [...new Uint32Array(context.getImageData(0, 0, 64, 48).data.buffer)];"""
+        )
+        unsaved = source.replace(" --save image=mandelbrot.png", "")
+        wanted = json.loads(native(unsaved, "run", "--json", "kernel.s").stdout)["buffers"][0]
+        self.assertGreater(len(set(drawn)), 50)
+        self.assertEqual(drawn, wanted["values"])
 
     def test_an_endless_loop_leaves_the_page_alive(self):
         self.page.source = ENDLESS
