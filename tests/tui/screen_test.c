@@ -205,7 +205,7 @@ static void fits_any_size(void **state) {
     for (size_t i = 0; i < LW_COUNT(sizes); i++) {
         resize_terminal(sizes[i][0], sizes[i][1]);
         for (int pane = 0; pane < 6; pane++)
-            press("Tab End Right + p PPage s y");
+            press("Tab End Right + p PPage s y Enter End Enter");
     }
     resize_terminal(200, 50);
     press("r");
@@ -223,7 +223,10 @@ static void draws_without_colour(void **state) {
 static void needs_a_terminal(void **state) {
     (void)state;
     write_text("k.s", painter);
-    start_terminal(80, 24, "lanewise debug --tui k.s | cat; TERM=none lanewise debug --tui k.s");
+    start_terminal(80, 24,
+                   "lanewise debug --tui k.s | cat; lanewise debug --tui k.s --save image=-;"
+                   "TERM=none lanewise debug --tui k.s");
+    await("cannot both write");
     await("needs a terminal");
     await("does not know the terminal");
     await("status 2");

@@ -106,6 +106,9 @@ static bool moves_kernel(tui *ui, int key) {
 }
 
 static bool moves_cursor(tui *ui, tui_pane_id pane, int key) {
+    /* Drawing is what keeps a cursor in range, so a pane with no room to be drawn takes no keys. */
+    if (tui_inside(ui->frames[pane]).height < 1)
+        return false;
     int page = tui_clamp(ui->frames[pane].height - 2, 1, FAR);
     const struct {
         int key, columns, rows;

@@ -85,18 +85,23 @@ static int column_width(tui *ui, const lw_named_location *reg) {
     return values.width + 2;
 }
 
+/* The earliest register that can stand first while `last` is still in sight. */
+static int first_with(tui *ui, register_list vectors, int last, int room) {
+    int first = last;
+    for (room -= column_width(ui, &vectors.items[last]); first > 0; first--) {
+        room -= column_width(ui, &vectors.items[first - 1]);
+        if (room < 0)
+            break;
+    }
+    return first;
+}
+
 /* Shows the chosen register, and leaves no room unused after the last. */
 static void scroll_columns(tui *ui, register_list vectors, int width) {
     tui_scroll *scroll = &ui->registers.vectors;
-    int earliest = scroll->cursor, latest = vectors.count - 1;
-    for (int room = width - column_width(ui, &vectors.items[earliest]); earliest > 0; earliest--)
-        if ((room -= column_width(ui, &vectors.items[earliest - 1])) < 0)
-            break;
-    for (int room = width - column_width(ui, &vectors.items[latest]); latest > 0; latest--)
-        if ((room -= column_width(ui, &vectors.items[latest - 1])) < 0)
-            break;
-    latest = latest < scroll->cursor ? latest : scroll->cursor;
-    scroll->first = tui_clamp(scroll->first, earliest, latest);
+    int latest = tui_clamp(first_with(ui, vectors, vectors.count - 1, width), 0, scroll->cursor);
+    scroll->first =
+        tui_clamp(scroll->first, first_with(ui, vectors, scroll->cursor, width), latest);
 }
 
 /* Returns the width taken, which is 0 if the register does not fit. */
@@ -141,10 +146,14 @@ static void draw_lanes(tui *ui, tui_box box, lw_bytes *title) {
     state->vectors.cursor = tui_clamp(state->vectors.cursor, 0, vectors.count - 1);
     scroll_columns(ui, vectors, box.width);
     int next = state->vectors.first;
-    for (int width = 0; next < vectors.count; next++, box.left += width, box.width -= width)
-        if (!(width = draw_column(ui, box, &vectors.items[next], wave.active_lanes,
-                                  next == state->vectors.cursor)))
+    for (; next < vectors.count; next++) {
+        int width = draw_column(ui, box, &vectors.items[next], wave.active_lanes,
+                                next == state->vectors.cursor);
+        if (!width)
             break;
+        box.left += width;
+        box.width -= width;
+    }
     lw_bytes_printf(title, ", %s%s–%s%s", state->vectors.first ? "◂" : "",
                     vectors.items[state->vectors.first].name,
                     vectors.items[tui_clamp(next - 1, state->vectors.first, next)].name,

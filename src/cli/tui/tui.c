@@ -78,6 +78,9 @@ static void run(tui *ui, const cli_texts *commands) {
 }
 
 lw_status cli_debug_tui(cli_debug *debug, const cli_texts *commands, lw_report *report) {
+    if (cli_session_saves_to_stdout(&debug->session))
+        return lw_report_fail(report, LW_USAGE_ERROR, NULL,
+                              "`--tui` and `--save` cannot both write to standard output");
     tui ui = {.debug = debug, .report = report};
     cli_debug_catch_interrupts(debug);
     lw_status status = tui_screen_open(report);
