@@ -35,7 +35,7 @@ static const cli_option vgpu_options[] = {
     {"--capture", NULL, "DIR", cli_set_text, offsetof(vgpu_command, capture),
      "save each HIP launch as source, buffers and a `; run:` line"},
     {"--debug", NULL, "KERNEL", cli_set_text, offsetof(vgpu_command, debug),
-     "stop in a kernel (not in this version)"},
+     "open the debugger on a HIP kernel's first launch"},
     {"--trace", NULL, NULL, cli_set_flag, offsetof(vgpu_command, trace),
      "print each driver call, packet and launch"},
     {"--max-steps", NULL, "N", cli_set_number, offsetof(vgpu_command, max_steps),
@@ -65,18 +65,18 @@ static lw_status parse(vgpu_command *command, char *const *words, lw_report *rep
         status = lw_report_fail(report, LW_USAGE_ERROR, NULL, "`vgpu` needs a command to run");
     if (status != LW_OK && !words[count])
         cli_fix(report, "put it after `--`, as in `lanewise vgpu -- vulkaninfo`");
-    if (status == LW_OK && command->debug)
-        return lw_report_fail(report, LW_UNSUPPORTED, NULL, "this version has no `vgpu --debug`");
     return status == LW_OK
                ? lw_check_allowed_ids(command->allowed.items, command->allowed.count, report)
                : status;
 }
 
-/* It is beside the program in a build, and among the libraries once installed. */
+/* It is beside the program in a build, and among the libraries once installed. The library is
+ * told where the program is in return. */
 static const char *find_library(lw_arena *arena) {
     char program[PATH_MAX];
     if (!realpath("/proc/self/exe", program))
         return NULL;
+    setenv(VGPU_PROGRAM, program, true);
     *strrchr(program, '/') = 0;
     const char *const folders[] = {".", LW_VGPU_FOLDER};
     for (size_t i = 0; i < LW_COUNT(folders); i++) {
@@ -132,14 +132,17 @@ static lw_status set_environment(vgpu_command *command, const char *root, const 
     set_number(arena, VGPU_MAX_STEPS, command->max_steps);
     /* ROCm would pack small buffers together, where an overrun goes unseen. */
     setenv("HSA_DISABLE_FRAGMENT_ALLOCATOR", "1", false);
+    setenv(VGPU_DEBUG, command->debug ? command->debug : "", true);
     unsetenv(VGPU_CAPTURE);
     return command->capture ? set_capture_folder(command->capture, report) : LW_OK;
 }
 
 static volatile sig_atomic_t child;
 
-static void pass_on(int number) {
-    if (child > 0)
+/* What the terminal sends reaches the program anyway. */
+static void pass_on(int number, siginfo_t *origin, void *context) {
+    (void)context;
+    if (child > 0 && origin->si_pid)
         kill(child, number);
 }
 
@@ -167,7 +170,8 @@ static lw_status run_program(vgpu_command *command, const char *root, lw_report 
     child = process;
     const int signals[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < LW_COUNT(signals); i++)
-        signal(signals[i], pass_on);
+        sigaction(signals[i], &(struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO},
+                  NULL);
     int ending = 0;
     while (waitpid(process, &ending, 0) < 0 && errno == EINTR)
         continue;
@@ -199,6 +203,11 @@ static lw_status run_in_new_root(vgpu_command *command, lw_report *report) {
               : set_environment(command, root, library, report);
     if (status == LW_OK)
         status = run_program(command, root, report);
+    if (status == LW_OK && command->debug &&
+        access(lw_arena_printf(&command->arena, "%s" VGPU_DEBUGGED, root), F_OK) != 0)
+        status = lw_report_fail(report, LW_USAGE_ERROR, command->words[0],
+                                "it launched no kernel named `%s`; --trace lists its launches",
+                                command->debug);
     cli_vgpu_uproot(root);
     return status;
 }

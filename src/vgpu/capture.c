@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#define SOURCE "kernel.s"
+
 typedef struct saved_buffer {
     size_t parameter;
     uint64_t address, size;
@@ -31,20 +33,18 @@ static void save(vgpu_capture *c, const char *name, const void *data, size_t siz
 static void save_source(vgpu_capture *c) {
     lw_bytes text = {0};
     lw_bytes_printf(&text, "%s\n%s", lw_bytes_text(&c->launch), lw_bytes_text(&c->listing));
-    save(c, "kernel.s", text.data, text.size);
+    save(c, SOURCE, text.data, text.size);
     lw_bytes_free(&text);
 }
 
 /* Other processes may be saving launches there too, and nothing is ever replaced. */
-static void make_folder(vgpu_capture *c, const char *kernel) {
-    static unsigned launches;
+static void make_folder(vgpu_capture *c, const char *parent, const char *kernel, unsigned number) {
     char *name = lw_arena_printf(&c->arena, "%.100s", kernel);
     for (char *at = name; *at; at++)
         if (!isalnum((unsigned char)*at))
             *at = '_';
     for (;;) {
-        c->folder =
-            lw_arena_printf(&c->arena, "%s/%04u-%s", vgpu_options()->capture, ++launches, name);
+        c->folder = lw_arena_printf(&c->arena, "%s/%04u-%s", parent, number++, name);
         if (mkdir(c->folder, 0777) == 0)
             return;
         if (errno != EEXIST)
@@ -127,24 +127,27 @@ static const char *obstacle(const vgpu_launch *launch) {
     return NULL;
 }
 
-vgpu_capture *vgpu_capture_begin(const vgpu_launch *launch) {
+vgpu_capture *vgpu_capture_begin(const vgpu_launch *launch, const char *parent) {
     const char *name = launch->dispatch.kernel->name;
     if (launch->internal)
         return NULL;
     if (obstacle(launch))
-        vgpu_fail(LW_UNSUPPORTED, "--capture cannot save `%s`: %s", name, obstacle(launch));
+        vgpu_fail(LW_UNSUPPORTED, "cannot capture `%s`: %s", name, obstacle(launch));
     vgpu_capture *c = lw_allocate(1, sizeof *c);
     lw_report *report = lw_report_create();
     lw_status status =
         lw_disassemble(launch->program, &(lw_disassemble_options){0}, report, &c->listing);
     if (status != LW_OK)
-        vgpu_fail(status, "--capture cannot list `%s`: %s", name,
-                  lw_report_finding(report, 0)->message);
+        vgpu_fail(status, "cannot list `%s`: %s", name, lw_report_finding(report, 0)->message);
     lw_report_destroy(report);
-    make_folder(c, name);
+    make_folder(c, parent, name, launch->number);
     put_launch(c, launch);
     save_source(c);
     return c;
+}
+
+const char *vgpu_capture_source(vgpu_capture *c) {
+    return lw_arena_printf(&c->arena, "%s/" SOURCE, c->folder);
 }
 
 void vgpu_capture_end(vgpu_capture *c) {

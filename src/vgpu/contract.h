@@ -7,6 +7,8 @@
 #define VGPU_CHECK "LANEWISE_VGPU_CHECK"
 #define VGPU_ALLOW "LANEWISE_VGPU_ALLOW" /* ids of findings, between colons */
 #define VGPU_CAPTURE "LANEWISE_VGPU_CAPTURE"
+#define VGPU_DEBUG "LANEWISE_VGPU_DEBUG"
+#define VGPU_PROGRAM "LANEWISE_VGPU_PROGRAM" /* lanewise itself */
 #define VGPU_TRACE "LANEWISE_VGPU_TRACE"
 #define VGPU_LEAKS "LANEWISE_VGPU_LEAKS"
 #define VGPU_FAIL_CALL "LANEWISE_VGPU_FAIL_CALL"
@@ -17,6 +19,7 @@
 #define VGPU_RENDER_NODE "/dev/dri/renderD128"
 #define VGPU_KFD_NODE "/dev/kfd"
 #define VGPU_VERDICT "/verdict"
+#define VGPU_DEBUGGED "/debugged" /* a folder, made by the launch that --debug stops at */
 
 /* The card is a Radeon RX 7900 XTX. */
 #define VGPU_CHIP "gfx1100"

@@ -2,9 +2,10 @@
 #include "vgpu/drm.h"
 
 static void put_string(char *to, __kernel_size_t *length, const char *text) {
-    if (to)
-        memcpy(to, text, LW_MIN(*length, strlen(text)));
-    *length = strlen(text);
+    size_t room = to ? *length : 0;
+    for (*length = 0; text[*length]; ++*length)
+        if (*length < room)
+            to[*length] = text[*length];
 }
 
 /* The version that Linux 6.1 has. */

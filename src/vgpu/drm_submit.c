@@ -164,7 +164,7 @@ static int read_submission(submission *s) {
     const uint64_t *chunks = vgpu_pointer(s->in.chunks);
     for (uint32_t i = 0; i < s->in.num_chunks && !error; i++)
         error = read_chunk(s, vgpu_pointer(chunks[i]));
-    return error || s->commands.count ? error : vgpu_refuse(EINVAL, "a submission has no commands");
+    return error;
 }
 
 /* Returns its sequence number. */
@@ -186,8 +186,10 @@ static int submit(void *arguments) {
     union drm_amdgpu_cs *call = arguments;
     submission s = {.in = call->in};
     int error = read_submission(&s);
-    if (!error)
+    if (!error && s.commands.count)
         call->out.handle = run_submission(&s);
+    else if (!error)
+        error = vgpu_refuse(EINVAL, "a submission has no commands");
     LW_LIST_FREE(s.space);
     LW_LIST_FREE(s.commands);
     LW_LIST_FREE(s.signals);

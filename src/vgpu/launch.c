@@ -215,7 +215,11 @@ void vgpu_run(vgpu_launch launch) {
     if (!launch.program)
         describe_bare_code(&bare, code, &launch);
     trace(&launch);
-    vgpu_capture *capture = vgpu_options()->capture ? vgpu_capture_begin(&launch) : NULL;
+    static unsigned launches;
+    launch.number = launches += !launch.internal;
+    vgpu_offer_to_debugger(&launch);
+    const char *folder = vgpu_options()->capture;
+    vgpu_capture *capture = folder ? vgpu_capture_begin(&launch, folder) : NULL;
 
     view v = {0};
     add_space(&v, launch.space, !is_checked(&launch));

@@ -13,7 +13,8 @@ typedef struct vgpu_launch {
     uint32_t last_threads[3]; /* in the last group along each axis; 0 if that one is whole */
     /* If the code object is known: this, and the dispatch's kernel and image. */
     const lw_program *program;
-    bool internal; /* a runtime's own kernel, such as one that copies */
+    unsigned number; /* among the program's own launches, from 1; set by vgpu_run */
+    bool internal;   /* a runtime's own kernel, such as one that copies */
 } vgpu_launch;
 
 /* Returns once every group has ended. A fault ends the process. */

@@ -22,6 +22,8 @@ static uint64_t number_setting(const char *name) {
 static void read_settings(void) {
     settings = (vgpu_settings){.root = getenv(VGPU_ROOT),
                                .capture = getenv(VGPU_CAPTURE),
+                               .debug = getenv(VGPU_DEBUG),
+                               .program = getenv(VGPU_PROGRAM),
                                .check = number_setting(VGPU_CHECK),
                                .trace = number_setting(VGPU_TRACE),
                                .leaks = number_setting(VGPU_LEAKS),

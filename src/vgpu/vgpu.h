@@ -10,7 +10,7 @@
 
 typedef struct vgpu_settings {
     const char *root; /* NULL: the library does nothing */
-    const char *capture;
+    const char *capture, *debug, *program;
     LW_LIST(const char *) allowed;
     bool check, trace, leaks;
     uint64_t fail_call, max_steps;

@@ -42,7 +42,6 @@ static void mistakes_in_usage_are_named(void **state) {
 
 static void what_is_not_supported_ends_with_3(void **state) {
     (void)state;
-    assert_refused("vgpu -- true", 3, "no `vgpu` command");
     assert_refused("run idle.s --device cuda:0", 3, "cuda");
     assert_refused(format_text("run %s", write_text("k.ptx", ".version 7.0\n")), 3, "PTX");
 }

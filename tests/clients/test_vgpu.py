@@ -30,8 +30,10 @@ class Case(unittest.TestCase):
         cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
 
     @classmethod
-    def command(cls, *words, status=0):
-        done = subprocess.run(words, cwd=cls.folder, capture_output=True, text=True, timeout=300)
+    def command(cls, *words, status=0, typed=""):
+        done = subprocess.run(
+            words, cwd=cls.folder, input=typed, capture_output=True, text=True, timeout=300
+        )
         if done.returncode != status:
             raise AssertionError(f"{words} exits {done.returncode}:\n{done.stderr}")
         return done
@@ -136,3 +138,10 @@ class Hip(Case):
             re.sub(r"(global_store_b32 \w+, (v\d+))", r"v_add_nc_u32 \2, 1, \2\n\1", source)
         )
         self.assertEqual(self.vgpu("--", "./module", "add.hsaco", "pick", "4").stdout, "1 2 5 10\n")
+
+    def test_debugger_stops_in_a_kernel(self):
+        self.assemble(ADD)
+        program = ["./module", "add.hsaco", "add", "3"]
+        typed = "stepi 7\nprint v2\nquit\n"
+        done = self.command(LANEWISE, "vgpu", "--debug", "add", "--", *program, typed=typed)
+        self.assertRegex(done.stdout, r"(?s)v2 =.*5\* 6\* 7\*.*\n5 6 7 3\n$")

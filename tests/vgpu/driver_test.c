@@ -248,8 +248,8 @@ static void command_passes_the_status_on_and_tidies_up(void **state) {
     assert_int_equal(run_command("lanewise vgpu -- ./absent").status, 2);
     assert_int_equal(run_command("lanewise vgpu true").status, 2);
     assert_int_equal(run_command("lanewise vgpu --allow nothing -- true").status, 2);
-    expect_failure("--debug k", "pm4", 3, "--debug");
-    expect_failure("--capture saved", "pm4", 3, "--capture cannot save");
+    expect_failure("--debug k", "pm4", 2, "launched no kernel named `k`");
+    expect_failure("--capture saved", "pm4", 3, "cannot capture");
     run_ok("mkdir t && TMPDIR=$PWD/t lanewise vgpu -- sh -c 'test -c /dev/kfd' && rmdir t");
 }
 
