@@ -46,6 +46,12 @@ typedef struct lw_timing {
 /* Of the last launch. */
 LW_API lw_timing lw_device_timing(const lw_device *device);
 
+/* For a Vulkan program of your own: appends a placeholder shader, and a pipeline cache that gives
+ * the kernel's code in its place. The device must be "vulkan". The launch's groups and arguments
+ * are not used. */
+LW_API lw_status lw_write_pipeline_cache(lw_device *device, const lw_launch *launch,
+                                         lw_report *report, lw_bytes *placeholder, lw_bytes *cache);
+
 #ifdef __cplusplus
 }
 #endif

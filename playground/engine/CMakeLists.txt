@@ -14,7 +14,7 @@ list(FILTER LIBRARY_SOURCES INCLUDE REGEX "\\.c$")
 list(FILTER LIBRARY_SOURCES EXCLUDE REGEX "/src/(${left_out})\\.c$")
 
 set(launching input lessons messages options data/array data/compare data/generate data/print data/spec
-  launch/bind launch/merge launch/parameters launch/plan launch/run_lines launch/session)
+  launch/bind launch/merge launch/parameters launch/plan launch/run_lines launch/session launch/spirv)
 list(TRANSFORM launching REPLACE ".+" "${ROOT}/src/cli/\\0.c")
 
 # Only this header may come from the native system's folder.

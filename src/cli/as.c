@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include "cli/data/files.h"
+#include "cli/pipeline_cache.h"
 
 enum {
     DEFAULT_MAX_ERRORS = 20,
@@ -11,6 +12,7 @@ typedef struct as_settings {
     const char *output;
     bool relocatable, raw, vendor_text;
     uint64_t max_errors;
+    cli_cache_settings cache;
 } as_settings;
 
 static const cli_option as_options[] = {
@@ -37,7 +39,10 @@ static void name_output(const as_settings *settings, const char *input, lw_bytes
     const char *name = strcmp(input, "-") == 0 ? "a" : slash ? slash + 1 : input;
     const char *dot = strrchr(name, '.');
     lw_bytes_append(out, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
-    lw_bytes_puts(out, settings->raw ? ".bin" : settings->relocatable ? ".o" : ".hsaco");
+    lw_bytes_puts(out, settings->cache.wanted  ? ".cache"
+                       : settings->raw         ? ".bin"
+                       : settings->relocatable ? ".o"
+                                               : ".hsaco");
 }
 
 static lw_status warn(lw_program *program, const as_settings *settings,
@@ -55,7 +60,7 @@ static lw_status warn(lw_program *program, const as_settings *settings,
 }
 
 static lw_status translate(const as_settings *settings, const cli_source_settings *source,
-                           const char *path, lw_report *report, lw_bytes *out) {
+                           const char *path, const char *output, lw_report *report, lw_bytes *out) {
     lw_assemble_options options = cli_assemble_options(source);
     options.max_errors = (size_t)settings->max_errors;
     options.vendor_text = settings->vendor_text ? out : NULL;
@@ -78,9 +83,11 @@ static lw_status translate(const as_settings *settings, const cli_source_setting
     lw_object_format format = settings->raw           ? LW_FORMAT_RAW
                               : settings->relocatable ? LW_FORMAT_RELOCATABLE
                                                       : LW_FORMAT_LOADABLE;
-    if (status == LW_OK && !settings->vendor_text)
+    if (status == LW_OK && settings->cache.wanted)
+        status = cli_make_pipeline_cache(program, &settings->cache, output, report, out);
+    else if (status == LW_OK && !settings->vendor_text)
         status = lw_program_write(program, format, report, out);
-    if (status == LW_OK)
+    if (status == LW_OK && !settings->cache.wanted)
         status = warn(program, settings, source, report);
     lw_program_destroy(program);
     return status;
@@ -88,14 +95,19 @@ static lw_status translate(const as_settings *settings, const cli_source_setting
 
 static lw_status assemble(const as_settings *settings, const cli_source_settings *source,
                           const char *path, lw_report *report) {
-    if (settings->relocatable + settings->raw + settings->vendor_text > 1)
-        return lw_report_fail(report, LW_USAGE_ERROR, NULL, "choose one of -c, --raw and -S");
+    const cli_cache_settings *cache = &settings->cache;
+    if (settings->relocatable + settings->raw + settings->vendor_text + cache->wanted > 1)
+        return lw_report_fail(report, LW_USAGE_ERROR, NULL,
+                              "choose one of -c, --raw, -S and --pipeline-cache");
+    if (!cache->wanted && (cache->threads[0] || cache->kernel || cache->device))
+        return lw_report_fail(report, LW_USAGE_ERROR, NULL,
+                              "--threads, --kernel and --device go with --pipeline-cache");
     lw_bytes output = {0};
     lw_bytes bytes = {0};
     name_output(settings, path, &output);
     lw_status status = cli_spare_input(path, lw_bytes_text(&output), report);
     if (status == LW_OK)
-        status = translate(settings, source, path, report, &bytes);
+        status = translate(settings, source, path, lw_bytes_text(&output), report, &bytes);
     if (status == LW_OK)
         status = cli_write_file(lw_bytes_text(&output), lw_bytes_text(&bytes), bytes.size, report);
     lw_bytes_free(&bytes);
@@ -115,7 +127,8 @@ lw_status cli_as(char *const *words, lw_report *report) {
         .sets = {{as_options, &settings},
                  {cli_target_options, &source},
                  {cli_source_options, &source},
-                 {cli_finding_options, &source}},
+                 {cli_finding_options, &source},
+                 {cli_cache_options, &settings.cache}},
     };
     const char *path = NULL;
     lw_status status = cli_parse(&syntax, words, report, &path);

@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "cli/launch/spirv.h"
 
 typedef struct settings {
     const char *output;
@@ -40,7 +41,7 @@ lw_status cli_dis(char *const *words, lw_report *report) {
         .command = "dis",
         .operand = "FILE",
         .summary = "Disassembles a code object, an offload bundle or a HIP program to text that\n"
-                   "assembles to the same bytes.",
+                   "assembles to the same bytes. For SPIR-V, it shows what RADV compiles.",
         .epilogue = "Where FILE holds several code objects, --target chooses: gfx1100, or\n"
                     "gfx1100@2 for the second of those for that chip.",
         .sets = {{options, &given}, {cli_target_options, &source}}};
@@ -52,7 +53,9 @@ lw_status cli_dis(char *const *words, lw_report *report) {
         status = cli_spare_input(path, given.output, report);
     if (status == LW_OK)
         status = cli_read_input(path, report, &input);
-    if (status == LW_OK) {
+    if (status == LW_OK && !given.raw && cli_is_spirv(&input)) {
+        status = cli_load_spirv(&input, &source, true, report, &program);
+    } else if (status == LW_OK) {
         lw_load_options how = cli_load_options(&source, given.raw);
         status =
             lw_program_load(input.name, input.bytes.data, input.bytes.size, &how, report, &program);

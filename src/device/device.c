@@ -186,3 +186,16 @@ lw_status lw_device_launch(lw_device *device, const lw_launch *launch, lw_report
     lw_bytes_free(&grid.arguments);
     return status;
 }
+
+lw_status lw_write_pipeline_cache(lw_device *device, const lw_launch *launch, lw_report *report,
+                                  lw_bytes *placeholder, lw_bytes *cache) {
+    if (strcmp(device->kind->name, "vulkan") != 0)
+        return lw_report_fail(report, LW_USAGE_ERROR, NULL,
+                              "a pipeline cache comes from a `vulkan` device, not from `%s`",
+                              device->kind->name);
+    lw_grid grid;
+    lw_status status = lw_plan_grid(NULL, launch, report, &grid);
+    if (status != LW_OK)
+        return status;
+    return device->kind->write_cache(device, &grid, launch, report, placeholder, cache);
+}

@@ -15,11 +15,13 @@ struct lw_buffer {
 
 typedef struct lw_device_kind {
     const char *name;
-    const struct lw_card_driver *driver; /* NULL for the emulator, as are the next three */
+    const struct lw_card_driver *driver; /* NULL for the emulator, as are the next four */
     lw_status (*open)(lw_device *device, unsigned index, const lw_device_options *options,
                       lw_report *report);
     void (*close)(lw_device *device); /* even if `open` failed */
     void (*describe)(const struct lw_device_kind *kind, lw_bytes *out);
+    lw_status (*write_cache)(lw_device *device, const lw_grid *grid, const lw_launch *launch,
+                             lw_report *report, lw_bytes *placeholder, lw_bytes *cache);
     /* Sets the region's address, and its host memory unless it is imported. */
     lw_status (*allocate)(lw_buffer *buffer, lw_report *report);
     void (*release)(lw_buffer *buffer);
@@ -37,8 +39,8 @@ struct lw_device {
 
 extern const lw_device_kind lw_emulator_device, lw_drm_device, lw_kfd_device, lw_vulkan_device;
 
-/* Checks the launch's shape and lays out its arguments. Free `grid->arguments` afterwards, whatever
- * the status. */
+/* Checks the launch's shape and lays out its arguments, unless `device` is NULL. Free
+ * `grid->arguments` afterwards, whatever the status. */
 lw_status lw_plan_grid(const lw_device *device, const lw_launch *launch, lw_report *report,
                        lw_grid *grid);
 

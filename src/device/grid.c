@@ -117,6 +117,11 @@ static lw_status put_argument(planner *plan, size_t index, const lw_parameter *p
     return put_number(plan, parameter->offset, parameter->size, address);
 }
 
+static uint64_t buffer_bytes(const lw_argument *argument) {
+    bool is_buffer = argument->kind == LW_ARGUMENT_BUFFER && argument->buffer;
+    return is_buffer ? LW_MIN(argument->buffer->region.size, UINT32_MAX) : 0;
+}
+
 static uint64_t hidden_value(const planner *plan, const lw_hidden_argument *hidden) {
     const lw_grid *grid = plan->grid;
     unsigned dimensions = 3;
@@ -129,6 +134,8 @@ static uint64_t hidden_value(const planner *plan, const lw_hidden_argument *hidd
     case LW_HIDDEN_DYNAMIC_SHARED_BYTES: return plan->shared_bytes - grid->kernel->shared_bytes;
     case LW_HIDDEN_SHARED_APERTURE: return LW_SHARED_APERTURE;
     case LW_HIDDEN_PRIVATE_APERTURE: return LW_PRIVATE_APERTURE;
+    case LW_HIDDEN_CONSTANT: return hidden->axis;
+    case LW_HIDDEN_BUFFER_BYTES: return buffer_bytes(&plan->launch->arguments[hidden->axis]);
     default: return 0;
     }
 }
@@ -190,7 +197,7 @@ lw_status lw_plan_grid(const lw_device *device, const lw_launch *launch, lw_repo
                     .grid = grid,
                     .shared_bytes = (uint64_t)grid->kernel->shared_bytes + launch->shared_bytes};
     status = check_shape(&plan);
-    if (status == LW_OK)
+    if (status == LW_OK && device)
         status = put_arguments(&plan);
     return status == LW_OK ? size_memories(&plan) : status;
 }

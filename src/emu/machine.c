@@ -81,6 +81,11 @@ static lw_status map_regions(lw_machine *machine, const lw_grid *grid, lw_report
     uint8_t *arguments = add_region(machine, LW_REGION_ARGUMENTS, "the arguments",
                                     LW_ARGUMENTS_ADDRESS, grid->arguments.size + WIDEST_LOAD);
     memcpy(arguments, lw_bytes_text(&grid->arguments), grid->arguments.size);
+    if (grid->kernel->arguments_alias) {
+        lw_region alias = LW_LAST(machine->regions);
+        alias.address = grid->kernel->arguments_alias;
+        LW_PUSH(machine->regions, alias);
+    }
     machine->meaning->describe(&machine->dispatch,
                                add_region(machine, LW_REGION_PACKET, "the dispatch packet",
                                           LW_PACKET_ADDRESS, LW_PACKET_BYTES));

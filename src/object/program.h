@@ -98,7 +98,9 @@ typedef enum lw_hidden_kind {
     LW_HIDDEN_DIMENSIONS,
     LW_HIDDEN_DYNAMIC_SHARED_BYTES,
     LW_HIDDEN_SHARED_APERTURE,
-    LW_HIDDEN_PRIVATE_APERTURE
+    LW_HIDDEN_PRIVATE_APERTURE,
+    LW_HIDDEN_CONSTANT,    /* `axis` itself */
+    LW_HIDDEN_BUFFER_BYTES /* of argument number `axis` */
 } lw_hidden_kind;
 
 typedef struct lw_hidden_argument {
@@ -135,6 +137,7 @@ struct lw_kernel {
     bool dynamic_stack; /* needs more private memory than it can say */
     uint32_t scalar_registers, vector_registers;
     uint32_t max_threads, required_threads[3];
+    uint64_t arguments_alias; /* a further address at which its code expects them, or 0 */
     bool parameters_known;
     bool opencl; /* compiled from OpenCL C */
     LW_LIST(lw_parameter) parameters;

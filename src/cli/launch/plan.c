@@ -20,7 +20,7 @@ lw_status cli_blame(lw_status status, const lw_place *place, lw_report *report) 
     return status;
 }
 
-static const char *set_extent(void *field, const char *text) {
+const char *cli_set_extent(void *field, const char *text) {
     uint32_t *extent = field;
     extent[1] = extent[2] = 1;
     for (size_t axis = 0; axis < 3; axis++) {
@@ -89,8 +89,8 @@ static const char *end_launch(void *field, const char *text) {
 
 static const cli_option launch_options[] = {
     {"--kernel", NULL, "K", cli_set_text, NEXT(kernel), "the kernel, if there are several"},
-    {"--groups", NULL, "X[,Y,Z]", set_extent, NEXT(groups), "groups in the grid (1)"},
-    {"--threads", NULL, "X[,Y,Z]", set_extent, NEXT(threads),
+    {"--groups", NULL, "X[,Y,Z]", cli_set_extent, NEXT(groups), "groups in the grid (1)"},
+    {"--threads", NULL, "X[,Y,Z]", cli_set_extent, NEXT(threads),
      "threads in a group (what the kernel requires, or 1)"},
     {"--shared", NULL, "BYTES", set_byte_count, NEXT(shared_bytes),
      "shared memory beyond the kernel's own"},

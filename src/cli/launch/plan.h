@@ -18,6 +18,8 @@ lw_span cli_item_name(const cli_item *item);
 /* What follows `NAME=`, or the whole text. */
 const char *cli_item_value(const cli_item *item);
 
+cli_setter cli_set_extent; /* uint32_t[3], from X[,Y,Z] */
+
 /* Each was not given if it is zero, so those that may be zero are kept as text. */
 typedef struct cli_tuning {
     bool fast;

@@ -6,6 +6,7 @@
 #include "base/bits.h"
 #include "cli/data/compare.h"
 #include "cli/launch/opencl.h"
+#include "cli/launch/spirv.h"
 
 lw_status cli_session_parse(cli_session *session, cli_syntax *syntax, char *const *words,
                             lw_report *report) {
@@ -49,15 +50,16 @@ static lw_status build_source(cli_session *session, const cli_input *input, lw_r
 }
 
 static lw_status load_program(cli_session *session, const cli_input *input, lw_report *report) {
-    static const char *const other_languages[][2] = {{".ptx", "PTX"},
-                                                     {".spv", "SPIR-V"},
-                                                     {".cubin", "a cubin"},
-                                                     {".cu", "CUDA C"},
-                                                     {".hip", "HIP"}};
+    static const char *const other_languages[][2] = {
+        {".ptx", "PTX"}, {".cubin", "a cubin"}, {".cu", "CUDA C"}, {".hip", "HIP"}};
     for (size_t i = 0; i < LW_COUNT(other_languages); i++)
         if (cli_has_ending(input->name, other_languages[i][0]))
             return lw_report_fail(report, LW_UNSUPPORTED, input->name,
                                   "running %s is not supported", other_languages[i][1]);
+    if (!session->plan.raw && cli_is_spirv(input)) {
+        cli_plan_merge(&session->plan, &session->written, report);
+        return cli_load_spirv(input, &session->plan.source, false, report, &session->program);
+    }
     if (session->plan.raw || lw_is_object(input->bytes.data, input->bytes.size)) {
         cli_plan_merge(&session->plan, &session->written, report);
         return load_object(session, input->name, &input->bytes, report);

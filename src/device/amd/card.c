@@ -4,10 +4,7 @@
 #include "base/report.h"
 #include "object/link.h"
 
-enum {
-    PREFETCH_BYTES = 384, /* the card reads instructions this far ahead */
-    WIDEST_LOAD = 64      /* a scalar load may start at the last argument */
-};
+enum { WIDEST_LOAD = 64 }; /* a scalar load may start at the last argument */
 
 static bool can_drive(const lw_card *card) {
     return strncmp(card->chip, "gfx110", 6) == 0;
@@ -135,7 +132,7 @@ static lw_status load_program(lw_card *card, const lw_program *program, uint64_t
     lw_loaded_program loaded = {.program = program,
                                 .size = program->image_size,
                                 .memory = {.name = "the program",
-                                           .size = program->image_size + PREFETCH_BYTES,
+                                           .size = program->image_size + LW_PREFETCH_BYTES,
                                            .in_vram = !card->vram_is_hidden}};
     lw_status status = lw_card_allocate(card, &loaded.memory);
     if (status != LW_OK)
@@ -155,8 +152,9 @@ static lw_status load_arguments(lw_card *card, lw_job *job, lw_card_memory *memo
     if (status != LW_OK)
         return status;
     job->arguments = memory->address + LW_JOB_PACKET_BYTES;
+    job->host_arguments = memory->host + LW_JOB_PACKET_BYTES;
     lw_job_describe(job, memory->host);
-    memcpy(memory->host + LW_JOB_PACKET_BYTES, lw_bytes_text(arguments), arguments->size);
+    memcpy(job->host_arguments, lw_bytes_text(arguments), arguments->size);
     return LW_OK;
 }
 
@@ -234,24 +232,37 @@ static lw_status run_job(lw_device *device, lw_job *job) {
     return status;
 }
 
-lw_status lw_card_launch(lw_device *device, const lw_grid *grid, const lw_launch *launch,
-                         lw_report *report, lw_progress *totals) {
-    lw_card *card = device->card;
+static lw_status plan_job(lw_card *card, const lw_grid *grid, const lw_launch *launch,
+                          lw_report *report, lw_job *job) {
     card->report = report;
     card->launch = launch;
-    device->timing = (lw_timing){0};
+    lw_status status = lw_job_plan(grid, report, job);
+    if (status != LW_OK)
+        return status;
     if (launch->stats)
         return lw_card_fail(card, "statistics come from the emulator, not from a card");
     if (card->lost)
         return lw_card_fail(card, "an earlier launch failed on this device; open it again");
+    return card->options.force ? LW_OK : check_before_launch(card, grid);
+}
+
+lw_status lw_card_launch(lw_device *device, const lw_grid *grid, const lw_launch *launch,
+                         lw_report *report, lw_progress *totals) {
+    device->timing = (lw_timing){0};
     lw_job job;
-    lw_status status = lw_job_plan(grid, report, &job);
-    if (status == LW_OK && !card->options.force)
-        status = check_before_launch(card, grid);
+    lw_status status = plan_job(device->card, grid, launch, report, &job);
     if (status == LW_OK)
         status = run_job(device, &job);
     if (status == LW_OK && totals)
         totals->groups_done = totals->group_count =
             (uint64_t)grid->groups[0] * grid->groups[1] * grid->groups[2];
     return status;
+}
+
+lw_status lw_card_write_cache(lw_device *device, const lw_grid *grid, const lw_launch *launch,
+                              lw_report *report, lw_bytes *placeholder, lw_bytes *cache) {
+    lw_card *card = device->card;
+    lw_job job;
+    lw_status status = plan_job(card, grid, launch, report, &job);
+    return status == LW_OK ? card->driver->write_cache(card, &job, placeholder, cache) : status;
 }

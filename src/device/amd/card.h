@@ -5,7 +5,7 @@
 #include "device/amd/job.h"
 #include "device/device.h"
 
-enum { LW_CARD_PAGE = 4096 };
+enum { LW_CARD_PAGE = 4096, LW_PREFETCH_BYTES = 384 /* instructions are read so far ahead */ };
 
 typedef struct lw_card_memory {
     const char *name;
@@ -55,6 +55,8 @@ typedef struct lw_card_driver {
     lw_status (*begin)(lw_card *card, const lw_job *job);
     lw_status (*run)(lw_card *card, const lw_job *job, uint64_t *nanoseconds);
     void (*end)(lw_card *card);
+    lw_status (*write_cache)(lw_card *card, const lw_job *job, lw_bytes *placeholder,
+                             lw_bytes *cache);
     bool has_own_scratch;
 } lw_card_driver;
 
@@ -66,6 +68,8 @@ lw_status lw_card_allocate_buffer(lw_buffer *buffer, lw_report *report);
 void lw_card_release_buffer(lw_buffer *buffer);
 lw_status lw_card_launch(lw_device *device, const lw_grid *grid, const lw_launch *launch,
                          lw_report *report, lw_progress *totals);
+lw_status lw_card_write_cache(lw_device *device, const lw_grid *grid, const lw_launch *launch,
+                              lw_report *report, lw_bytes *placeholder, lw_bytes *cache);
 
 #define LW_CARD_DEVICE(kind_name, card_driver) \
     {.name = (kind_name), \
@@ -73,6 +77,7 @@ lw_status lw_card_launch(lw_device *device, const lw_grid *grid, const lw_launch
      .open = lw_card_open, \
      .close = lw_card_close, \
      .describe = lw_card_describe, \
+     .write_cache = lw_card_write_cache, \
      .allocate = lw_card_allocate_buffer, \
      .release = lw_card_release_buffer, \
      .launch = lw_card_launch}

@@ -16,6 +16,9 @@ lw_status lw_job_plan(const lw_grid *grid, lw_report *report, lw_job *job) {
         return lw_report_fail(report, LW_UNSUPPORTED, program->name,
                               "a card cannot start `%s`, which has no kernel descriptor",
                               kernel->name);
+    if (kernel->arguments_alias)
+        return lw_report_fail(report, LW_UNSUPPORTED, program->name,
+                              "running SPIR-V is supported only on the emulator");
     lw_status status = lw_program_link(grid->program, report);
     if (status != LW_OK)
         return status;

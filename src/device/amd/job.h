@@ -15,6 +15,7 @@ typedef struct lw_job {
     uint64_t descriptor_offset, entry_offset; /* in the image */
 
     uint64_t image, arguments, scratch; /* addresses on the card */
+    uint8_t *host_arguments;
     uint64_t scratch_bytes;
     uint32_t tmpring_size;
 } lw_job;

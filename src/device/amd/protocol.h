@@ -118,6 +118,8 @@ enum {
 #define LW_RSRC1_VGPRS 0, 6 /* blocks of 8 (wave32) or 4 (wave64), less one */
 #define LW_RSRC1_FLOAT_MODE 12, 8
 #define LW_RSRC1_PRIV 20, 1
+#define LW_RSRC1_DX10_CLAMP 21, 1
+#define LW_RSRC1_IEEE_MODE 23, 1
 #define LW_RSRC1_WGP_MODE 29, 1
 #define LW_RSRC2_SCRATCH_EN 0, 1
 #define LW_RSRC2_USER_SGPR 1, 5

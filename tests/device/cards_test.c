@@ -1,0 +1,35 @@
+#include "device/paths.h"
+
+static void each_failed_call_exits_cleanly(void **state) {
+    (void)state;
+    assert_in_range(fail_each_call("drm"), 20, 100);
+    assert_in_range(fail_each_call("kfd"), 20, 100);
+}
+
+static void card_options_are_checked(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"--trace", "needs a card"},
+        {"--repeat 3", "needs a card"},
+        {"--place y=vram", "needs a card"},
+        {"--place z=vram", "names no buffer"},
+        {"--place y=disk", "NAME=vram or NAME=system"},
+        {"--repeat 0", "from 1 to"},
+        {"--timeout -1", "seconds above 0"},
+        {"--device drm:", "there is no device"},
+        {"--device drm:-1", "there is no device"},
+        {"--device emu:1", "there is no device"},
+    };
+    for (size_t i = 0; i < LW_COUNT(cases); i++)
+        assert_fails(
+            on_vgpu("", format_text("run '%s/examples/saxpy.s' %s", SOURCE_DIR, cases[i][0])), 2,
+            cases[i][1]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_failed_call_exits_cleanly),
+        cmocka_unit_test(card_options_are_checked),
+    };
+    return test_path("drm") + test_path("kfd") + cmocka_run_group_tests(tests, NULL, NULL);
+}
