@@ -1,6 +1,7 @@
 #include "lanewise/devices.h"
 
 #include "cli/cli.h"
+#include "cli/driver_crash.h"
 
 lw_status cli_devices(char *const *words, lw_report *report) {
     bool selftest = false;
@@ -19,6 +20,7 @@ lw_status cli_devices(char *const *words, lw_report *report) {
     fputs("emu:0     the emulator, on this machine's processors\n          vector paths:", stdout);
     for (size_t i = 0; lw_vector_path(i); i++)
         printf(" %s", lw_vector_path(i));
+    cli_report_driver_crashes();
     lw_bytes cards = {0};
     lw_describe_cards(&cards);
     printf("\n%s\nThe paths to a card have run only against the virtual GPU (`lanewise vgpu`).\n"

@@ -1,5 +1,6 @@
 #include "cli/pipeline_cache.h"
 
+#include "cli/driver_crash.h"
 #include "cli/launch/plan.h"
 #include "cli/output.h"
 
@@ -24,6 +25,7 @@ lw_status cli_make_pipeline_cache(lw_program *program, const cli_cache_settings 
     if (cli_names_stdout(output))
         return lw_report_fail(report, LW_USAGE_ERROR, NULL,
                               "`--pipeline-cache` writes two files, so OUT cannot be `-`");
+    cli_report_driver_crashes();
     lw_launch launch = {.program = program};
     memcpy(launch.threads, settings->threads, sizeof launch.threads);
     lw_device *device = NULL;

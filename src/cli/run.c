@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "cli/driver_crash.h"
 #include "cli/launch/json.h"
 #include "cli/launch/progress.h"
 
@@ -131,6 +132,8 @@ lw_status cli_run(char *const *words, lw_report *report) {
     /* A script that asks for JSON gets it, even when an earlier option stopped the parsing. */
     for (; status != LW_OK && *words; words++)
         settings.json |= strcmp(*words, "--json") == 0;
+    if (session.plan.device)
+        cli_report_driver_crashes();
     if (status == LW_OK)
         status = cli_session_open(&session, report);
     if (status == LW_OK)

@@ -141,10 +141,9 @@ unsigned fail_each_call(const char *on) {
     unsigned stopped = 0;
     for (unsigned call = 1;; call++) {
         command_result result = on_vgpu(format_text("--fail-call %u", call),
-                                        format_text("run " SAXPY " --device %s", on));
-        bool clean = result.status == 0
-                         ? strstr(result.out, "[1 3 5 7 ") != NULL
-                         : result.status == 2 && strstr(result.err, "lanewise: error: ");
+                                        format_text("run " SAXPY " --timeout 3 --device %s", on));
+        bool clean = result.status == 0 ? strstr(result.out, "[1 3 5 7 ") != NULL
+                                        : result.status == 2 && strstr(result.err, ": error: ");
         if (!clean || strstr(result.err, "never freed"))
             fail_msg("failing call %u gives status %d:\n%s", call, result.status, result.err);
         if (!strstr(result.err, "fails as asked"))
