@@ -149,8 +149,9 @@ class Playground(unittest.TestCase):
             self.page.texts(".history span"),
             [f"line {line}, group (1,0,0), wave 1, lane 5" for line in (8, 10)],
         )
-        wanted = debugged(TWICE, "run", "history out[101]")
-        self.assertRegex(wanted, r"kernel.s:8 .*lane 5.* 0 .* 101\b.*\nkernel.s:10 .* 101 .* 10201")
+        wanted = debugged(TWICE, "run", "history out[3,5]")
+        self.assertIn("kernel.s:8  group 1, wave 1, lane 5  0 -> 101\n", wanted)
+        self.assertIn("kernel.s:10  group 1, wave 1, lane 5  101 -> 10201\n", wanted)
         self.page.click(".history li:last-child button")
         self.assertIn("Line 10 is next in group (1,0,0), wave 1", self.page.text("#status"))
         self.assertEqual(self.lanes("v3")[5], "10201")
