@@ -118,9 +118,22 @@ static lw_block *lift_block(lw_code *code, const lw_region *region, uint64_t add
     return block;
 }
 
+/* The kernel's code may be mapped as data too; an address there is moved to the same bytes. */
+static const lw_region *find_code_region(const lw_machine *machine, uint64_t *address) {
+    const lw_region *region = lw_memory_find(machine->memory, *address, 1);
+    if (!region || region->kind == LW_REGION_CODE)
+        return region;
+    const lw_region *own = lw_memory_find(machine->memory, machine->dispatch.entry, 1);
+    if (!own || own->kind != LW_REGION_CODE)
+        return NULL;
+    uint64_t offset = (uintptr_t)region->host + (*address - region->address) - (uintptr_t)own->host;
+    *address = own->address + offset;
+    return offset < own->size ? own : NULL;
+}
+
 lw_block *lw_code_find(lw_code *code, uint64_t address, uint32_t mode, bool single) {
-    const lw_region *region = lw_memory_find(code->machine->memory, address, 1);
-    if (!region || region->kind != LW_REGION_CODE)
+    const lw_region *region = find_code_region(code->machine, &address);
+    if (!region)
         return NULL;
     uint64_t key[] = {address, (uint64_t)mode << 1 | single};
     lw_span name = {(const char *)key, (const char *)key + sizeof key};

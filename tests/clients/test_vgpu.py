@@ -78,7 +78,7 @@ class Radv(Case):
 
 def pipeline_output(key):
     total = sum((i ^ key) + 5 for i in range(4096))
-    return f"copied 1048576\ncorner 5 6 1005 1006\nsum {total}\ngroups 32\npicked 144\ntimed 1\n"
+    return f"copied 1048576\ncorner 5 6 1005 1006\nsum {total}\ngroups 32\npicked 288\ntimed 1\n"
 
 
 class Hip(Case):
@@ -122,7 +122,7 @@ class Hip(Case):
         self.vgpu("--capture", "saved", "--", "./pipeline")
         sources = sorted(self.folder.glob("saved/*/kernel.s"))
         names = [source.parent.name for source in sources]
-        self.assertEqual(names, ["0001-scale", "0002-sum", "0003-pick"])
+        self.assertEqual(names, ["0001-scale", "0002-sum", "0003-pick", "0004-call"])
         for source in sources:
             self.assertIn("; expect:", source.read_text())
             self.command(LANEWISE, "run", source)

@@ -31,6 +31,16 @@ extern "C" __global__ void pick(unsigned *data) {
     data[THREAD] = table[data[THREAD] % 100];
 }
 
+__device__ __attribute__((noinline)) unsigned twice(unsigned x) {
+    return 2 * x;
+}
+
+__device__ unsigned (*chosen)(unsigned) = twice;
+
+extern "C" __global__ void call(unsigned *data) {
+    data[THREAD] = chosen(data[THREAD]);
+}
+
 static unsigned host[LARGE], back[LARGE];
 
 static void copy_around() {
@@ -75,6 +85,7 @@ int main() {
     MUST(hipMemcpyAsync(result, total, 4, DEVICE_TO_HOST, second));
     MUST(hipStreamSynchronize(second));
     pick<<<1, THREADS>>>(in);
+    call<<<1, THREADS>>>(in);
     MUST(hipMemcpy(back, in, THREADS * 4, DEVICE_TO_HOST));
 
     unsigned groups;
