@@ -91,16 +91,6 @@ bool lw_is_object(const void *bytes, size_t size) {
     return false;
 }
 
-bool cli_is_spirv(const cli_input *input) {
-    return cli_has_ending(input->name, ".spv");
-}
-
-lw_status cli_load_spirv(const cli_input *input, const cli_source_settings *settings,
-                         bool code_only, lw_report *report, lw_program **program) {
-    (void)input, (void)settings, (void)code_only, (void)program;
-    return refuse("compile SPIR-V", report);
-}
-
 lw_status lw_program_load(const char *name, const void *bytes, size_t size,
                           const lw_load_options *options, lw_report *report, lw_program **program) {
     (void)name, (void)bytes, (void)size, (void)options, (void)program;
