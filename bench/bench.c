@@ -20,6 +20,7 @@ static const struct part {
     {"chase", NULL},
     {"checks", run_checked_kernels},
     {"debugger", bench_debugger},
+    {"apple", bench_apple},
     {"tiny", bench_tiny},
     {"as", bench_as},
     {"dis", bench_dis},

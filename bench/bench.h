@@ -29,6 +29,7 @@ void bench_checks(const char *name);
 double bench_kernel(const char *name); /* returns our time over PoCL's */
 void bench_tiny(void);
 void bench_debugger(void);
+void bench_apple(void);
 void bench_as(void);
 void bench_dis(void);
 

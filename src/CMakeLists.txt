@@ -1,5 +1,6 @@
 # The library is every C file in these folders. A folder with more to say has a rules.cmake.
-set(folders base lane object isa isa/amd isa/amd/lift isa/amd/manual asm dis emu check check/race stats device debug api learn)
+set(folders base lane object isa isa/amd isa/amd/lift isa/amd/manual isa/apple isa/apple/lift
+  asm dis emu check check/race stats device debug api learn)
 
 add_library(lanewise_objects OBJECT)
 target_include_directories(lanewise_objects PUBLIC

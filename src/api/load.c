@@ -1,8 +1,9 @@
 /* From a file's bytes to a program: finding the code in it, and choosing among several targets. */
 #include "base/bits.h"
 #include "base/report.h"
-#include "isa/isa.h"
+#include "isa/directives.h"
 #include "object/bundle.h"
+#include "object/container.h"
 #include "object/elf_file.h"
 #include "object/hsa_elf.h"
 
@@ -26,7 +27,7 @@ typedef struct chooser {
 } chooser;
 
 bool lw_is_object(const void *bytes, size_t size) {
-    return lw_is_elf(bytes, size) || lw_is_bundle(bytes, size);
+    return lw_is_elf(bytes, size) || lw_is_bundle(bytes, size) || lw_is_container(bytes, size);
 }
 
 static const lw_chip *supported_chip(lw_span name) {
@@ -53,6 +54,30 @@ static lw_program *create_program(const char *name, const lw_chip *chip, bool wa
     return program;
 }
 
+/* Gives the program to the caller, or destroys it. */
+static lw_status hand_over(lw_program *program, lw_status status, lw_report *report,
+                           lw_program **out) {
+    status = status == LW_OK ? lw_check_wave_size(program, report) : status;
+    *out = status == LW_OK ? program : NULL;
+    if (status != LW_OK)
+        lw_program_destroy(program);
+    return status;
+}
+
+static lw_status load_container(const char *name, const void *bytes, size_t size,
+                                const char *wanted, lw_report *report, lw_program **out) {
+    lw_program *program = lw_program_create(name);
+    const char *chip = NULL;
+    lw_status status = lw_container_read(program, bytes, size, report, &chip);
+    if (status == LW_OK)
+        status = require_chip(name, lw_span_of(chip), report, &program->target.chip);
+    if (status == LW_OK && !program->target.chip->isa->uses_container)
+        status = lw_report_damage(report, name, "its target does not use this format");
+    if (status == LW_OK && wanted && strcmp(wanted, chip) != 0)
+        status = lw_report_fail(report, LW_USAGE_ERROR, name, "it has no code for %s", wanted);
+    return hand_over(program, status, report, out);
+}
+
 static lw_status load_raw(const char *name, const void *bytes, size_t size,
                           const lw_load_options *options, lw_report *report, lw_program **out) {
     if (!options->target) {
@@ -74,7 +99,9 @@ static lw_status load_raw(const char *name, const void *bytes, size_t size,
                                              .wave_size = (*out)->target.wave_size,
                                              .scalar_registers = 106,
                                              .vector_registers = 256});
-    return LW_OK;
+    if (size && chip->isa->directives->describe_bare_code)
+        chip->isa->directives->describe_bare_code(bytes, size, (*out)->kernels.items);
+    return hand_over(*out, LW_OK, report, out);
 }
 
 static lw_status load_code_object(const char *name, const void *bytes, size_t size, bool wave64,
@@ -216,6 +243,8 @@ lw_status lw_program_load(const char *name, const void *bytes, size_t size,
     *program = NULL;
     if (given.raw)
         return load_raw(name, bytes, size, &given, report, program);
+    if (lw_is_container(bytes, size))
+        return load_container(name, bytes, size, given.target, report, program);
     if (!lw_is_object(bytes, size)) {
         lw_report_fail(report, LW_USAGE_ERROR, name,
                        "it is not a code object, an offload bundle or a HIP program");

@@ -1,5 +1,7 @@
 #include "base/bits.h"
 #include "base/report.h"
+#include "isa/isa.h"
+#include "object/container.h"
 #include "object/hsa_elf.h"
 #include "object/link.h"
 
@@ -38,10 +40,23 @@ static void write_raw(const lw_program *program, lw_report *report, lw_bytes *ou
     }
 }
 
+static lw_status write_container(lw_program *program, lw_object_format format, lw_report *report,
+                                 lw_bytes *out) {
+    if (format == LW_FORMAT_RELOCATABLE)
+        return lw_report_fail(report, LW_UNSUPPORTED, program->name,
+                              "%s has no relocatable objects", program->target.chip->name);
+    lw_status status = lw_program_link(program, report);
+    if (status == LW_OK)
+        lw_container_write(program, out);
+    return status;
+}
+
 lw_status lw_program_write(lw_program *program, lw_object_format format, lw_report *report,
                            lw_bytes *out) {
     const lw_bytes *linked = &program->linked_file;
     lw_bytes_reserve(out, 0);
+    if (program->target.chip->isa->uses_container && format != LW_FORMAT_RAW)
+        return write_container(program, format, report, out);
     switch (format) {
     case LW_FORMAT_RAW: write_raw(program, report, out); return LW_OK;
     case LW_FORMAT_RELOCATABLE:

@@ -145,7 +145,7 @@ static void settle_target(lw_assembler *as) {
 /* The short form's descriptors are the last to be added, in the order of its kernels. */
 static void link_kernels(lw_assembler *as) {
     size_t count = as->program->kernels.count;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && as->isa->directives->print_short_kernel; i++)
         as->program->kernels.items[i].descriptor = lw_asm_export_symbol(
             as, as->descriptors.items[as->descriptors.count - count + i].symbol);
 }

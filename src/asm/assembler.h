@@ -164,7 +164,12 @@ typedef struct lw_kept_value {
     lw_origin_id origin;
 } lw_kept_value;
 
-typedef enum lw_field_kind { LW_FIELD_DATA, LW_FIELD_LITERAL, LW_FIELD_BRANCH } lw_field_kind;
+typedef enum lw_field_kind {
+    LW_FIELD_DATA,
+    LW_FIELD_LITERAL,
+    LW_FIELD_BRANCH,
+    LW_FIELD_DISTANCE
+} lw_field_kind;
 
 /* Bytes that get their value at the end. */
 typedef struct lw_fixup {
@@ -172,6 +177,7 @@ typedef struct lw_fixup {
     uint32_t section, offset, scope;
     uint8_t size;
     lw_field_kind kind;
+    uint8_t lead; /* a distance counts from this many bytes before the field */
 } lw_fixup;
 
 typedef struct lw_pending_descriptor {

@@ -6,7 +6,7 @@
 void lw_asm_add_fixup(lw_assembler *as, lw_field_kind kind, uint64_t offset, unsigned size,
                       lw_kept value) {
     LW_PUSH(as->fixups, (lw_fixup){value, as->section.current, (uint32_t)offset, as->scope,
-                                   (uint8_t)size, kind});
+                                   (uint8_t)size, kind, 0});
 }
 
 bool lw_asm_add_descriptor(lw_assembler *as, const lw_descriptor_request *request) {
@@ -105,6 +105,23 @@ static void apply_branch(lw_assembler *as, const lw_fixup *fixup, const lw_value
     }
 }
 
+static void apply_distance(lw_assembler *as, const lw_fixup *fixup, const lw_value *value) {
+    const lw_symbol *label = &lw_asm_symbol_at(as, value->plus)->out;
+    uint64_t target = (value->plus ? label->offset : 0) + (uint64_t)value->number;
+    int64_t distance = (int64_t)(target - fixup->offset + fixup->lead);
+    if (value->specifier || value->minus || (value->plus && label->section != fixup->section)) {
+        lw_asm_report(as, LW_ERROR, origin_of(as, fixup),
+                      "a branch goes to a label in its section");
+    } else if (lw_sign_extend((uint64_t)distance, 8U * fixup->size) != distance) {
+        lw_asm_report(as, LW_ERROR, origin_of(as, fixup),
+                      "the label is %" PRId64 " bytes away, too far for this branch", distance);
+    } else {
+        put(as, fixup, distance);
+        if (value->plus)
+            warn_of_other_kernel(as, fixup, value->plus);
+    }
+}
+
 static void apply_specified(lw_assembler *as, const lw_fixup *fixup, const lw_value *value) {
     const lw_specifier *specifier = value->specifier;
     if (value->minus || (!value->plus && specifier->relative))
@@ -164,7 +181,9 @@ static void apply(lw_assembler *as, const lw_fixup *fixup) {
     lw_value value;
     if (!evaluate_address(as, fixup, &value))
         return;
-    if (lw_is_number(&value))
+    if (fixup->kind == LW_FIELD_DISTANCE)
+        apply_distance(as, fixup, &value);
+    else if (lw_is_number(&value))
         put(as, fixup, value.number);
     else if (fixup->kind == LW_FIELD_BRANCH)
         apply_branch(as, fixup, &value);

@@ -25,7 +25,7 @@ static bool named_register(lw_parse_host *host, lw_span name, lw_register *out) 
     lw_assembler *as = lw_asm_of(host);
     const char *bracket = as->locals.count ? memchr(name.start, '[', lw_span_length(name)) : NULL;
     const lw_local *local = lw_asm_find_local(as, bracket ? (lw_span){name.start, bracket} : name);
-    if (!local || local->kind != LW_LOCAL_REGISTER)
+    if (!local || (local->kind != LW_LOCAL_REGISTER && !local->name_of.reg.count))
         return false;
     *out = local->name_of.reg;
     if (bracket && !take_part(as, (lw_span){bracket + 1, name.end}, out))

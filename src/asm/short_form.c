@@ -59,8 +59,8 @@ static const char *add_offset(lw_assembler *as, lw_local_kind kind, lw_span name
     return local->name;
 }
 
-static lw_local *add_register(lw_assembler *as, lw_span name, lw_register reg) {
-    lw_local *local = add_local(as, LW_LOCAL_REGISTER, name);
+static lw_local *add_register(lw_assembler *as, lw_local_kind kind, lw_span name, lw_register reg) {
+    lw_local *local = add_local(as, kind, name);
     lw_bytes spelling = {0};
     as->isa->syntax->print_register(as->host.parse.target, reg, &spelling);
     local->spelling = lw_arena_string(&as->arena, lw_bytes_text(&spelling));
@@ -113,6 +113,17 @@ static bool take_type(lw_assembler *as, lw_span *text, lw_parameter *parameter) 
     return true;
 }
 
+/* No register is narrower than two bytes. */
+static bool put_in_register(lw_assembler *as, lw_span name, lw_parameter *parameter) {
+    lw_register reg;
+    parameter->offset += parameter->offset % 2;
+    bool fits = as->isa->directives->parameter_register(parameter, &reg);
+    lw_local *local = add_register(as, LW_LOCAL_PARAMETER, name, reg);
+    local->offset = parameter->offset;
+    parameter->name = local->name;
+    return fits || lw_asm_error(as, name, "no register is left for this parameter");
+}
+
 /* A parameter with a bad type is still defined, so that its uses give no further errors. */
 static bool take_parameter(lw_assembler *as, lw_span *text) {
     lw_span name;
@@ -124,7 +135,10 @@ static bool take_parameter(lw_assembler *as, lw_span *text) {
                 take_type(as, text, &parameter);
     lw_kernel *kernel = current_kernel(as);
     parameter.offset = (uint32_t)lw_align_up(kernel->argument_bytes, parameter.size);
-    parameter.name = add_offset(as, LW_LOCAL_PARAMETER, name, parameter.offset);
+    if (as->isa->directives->parameter_register)
+        good &= put_in_register(as, name, &parameter);
+    else
+        parameter.name = add_offset(as, LW_LOCAL_PARAMETER, name, parameter.offset);
     kernel->argument_bytes = parameter.offset + parameter.size;
     LW_PUSH(kernel->parameters, parameter);
     return good;
@@ -184,7 +198,7 @@ static void begin_kernel(lw_assembler *as, lw_span name, lw_origin_id origin) {
     lw_register reg;
     const char *given = NULL;
     for (size_t i = 0; (given = isa->entry_register(as->host.parse.target, i, &reg)); i++) {
-        add_register(as, lw_span_of(given), reg)->given = true;
+        add_register(as, LW_LOCAL_REGISTER, lw_span_of(given), reg)->given = true;
         uint32_t *count = reg.vector ? &scope.vector_registers : &scope.scalar_registers;
         *count = LW_MAX(*count, (uint32_t)reg.index + reg.count);
     }
@@ -251,7 +265,7 @@ static bool name_register(lw_assembler *as, lw_span *text, int variant) {
         return lw_asm_expected(as, before, "a register or a range of registers");
     const size_t *old = lw_map_find(as->scope ? &as->kernel_names : &as->file_names, name);
     size_t replaced = old ? *old : SIZE_MAX;
-    uint64_t from = add_register(as, name, reg)->name_of.from;
+    uint64_t from = add_register(as, LW_LOCAL_REGISTER, name, reg)->name_of.from;
     if (old)
         as->locals.items[replaced].name_of.to = from;
     return true;
@@ -290,6 +304,8 @@ void lw_asm_describe_kernels(lw_assembler *as) {
         const lw_scope *counts = own->reaches_out || as->scopes.items[0].reaches_out ? &all : own;
         described->scalar_registers = counts->scalar_registers;
         described->vector_registers = counts->vector_registers;
+        if (!as->isa->directives->print_short_kernel)
+            continue;
         lw_bytes text = {0};
         lw_bytes_putc(&text, '\n');
         as->isa->directives->print_short_kernel(described, &text);

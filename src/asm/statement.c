@@ -85,10 +85,17 @@ static void raise_count(lw_asm_symbol *symbol, uint32_t *scope_count, uint32_t c
 
 static void add_instruction_fixup(lw_assembler *as, const lw_encoded *encoded, uint64_t start) {
     const lw_expression *value = &encoded->fixup.value;
-    bool branch = encoded->fixup.kind == LW_FIXUP_BRANCH16;
+    static const struct {
+        lw_field_kind kind;
+        unsigned size;
+    } fields[] = {[LW_FIXUP_WORD] = {LW_FIELD_LITERAL, 4},
+                  [LW_FIXUP_BRANCH16] = {LW_FIELD_BRANCH, 2},
+                  [LW_FIXUP_DISTANCE8] = {LW_FIELD_DISTANCE, 1},
+                  [LW_FIXUP_DISTANCE32] = {LW_FIELD_DISTANCE, 4}};
     lw_term term = {value->integer, value->kind == LW_DEFERRED ? value->handle : 0};
-    lw_asm_add_fixup(as, branch ? LW_FIELD_BRANCH : LW_FIELD_LITERAL, start + encoded->fixup.offset,
-                     branch ? 2 : 4, lw_asm_keep_term(as, term, value->text));
+    lw_asm_add_fixup(as, fields[encoded->fixup.kind].kind, start + encoded->fixup.offset,
+                     fields[encoded->fixup.kind].size, lw_asm_keep_term(as, term, value->text));
+    LW_LAST(as->fixups).lead = (uint8_t)encoded->fixup.offset;
 }
 
 /* The instruction set knows nothing of macros, so a misspelt one is an unknown mnemonic to it. */

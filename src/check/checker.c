@@ -1,13 +1,8 @@
 #include "check/checker.h"
 
 static lw_check *(*const makers[])(lw_checker *) = {
-    lw_check_paths,
-    lw_check_descriptor,
-    lw_check_barriers,
-    lw_check_uninitialized,
-    lw_check_races,
-    lw_check_shared_blocks,
-    NULL,
+    lw_check_paths,         lw_check_descriptor, lw_check_barriers,      lw_check_nesting,
+    lw_check_uninitialized, lw_check_races,      lw_check_shared_blocks, NULL,
 };
 
 lw_checker *lw_checker_create(lw_machine *machine, const lw_launch *launch, bool screening,

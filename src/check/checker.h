@@ -85,6 +85,7 @@ lw_status lw_run_checked(lw_memory *memory, const lw_grid *grid, const lw_launch
 lw_check *lw_check_paths(lw_checker *checker);
 lw_check *lw_check_descriptor(lw_checker *checker);
 lw_check *lw_check_barriers(lw_checker *checker);
+lw_check *lw_check_nesting(lw_checker *checker);
 lw_check *lw_check_uninitialized(lw_checker *checker);
 lw_check *lw_check_races(lw_checker *checker);
 lw_check *lw_check_shared_blocks(lw_checker *checker);

@@ -57,10 +57,12 @@ static void word_missing_wait(const lw_mistake *mistake, const lw_subject *subje
     const char *name = lw_mistake_register(mistake, 0, subject, findings);
     lw_findings_say(findings, finding, "%s is %s while its load may still be in flight", name,
                     mistake->kind == OVERWRITTEN ? "overwritten" : "read");
+    bool counts = meaning->counters[lw_first_bit(queue->counters)].largest > 1;
     lw_findings_note(findings, finding, mistake->places[0], "this %s fills %s%s", queue->name, name,
-                     queue->in_order ? ""
-                                     : "; these complete in any order, so only a count of 0 "
-                                       "proves that one has");
+                     queue->in_order || !counts
+                         ? ""
+                         : "; these complete in any order, so only a count of 0 "
+                           "proves that one has");
     lw_bytes waits = {0};
     for (size_t counter = 0; counter < meaning->counter_count; counter++) {
         if (mistake->waits[counter] == LW_NO_WAIT)

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 #include "cli/data/files.h"
 #include "cli/pipeline_cache.h"
+#include "object/container.h"
 
 enum {
     DEFAULT_MAX_ERRORS = 20,
@@ -30,7 +31,8 @@ static const cli_option as_options[] = {
 };
 
 /* As a compiler does: the input's own name, here, with another ending. */
-static void name_output(const as_settings *settings, const char *input, lw_bytes *out) {
+static void name_output(const as_settings *settings, const char *input, bool is_container,
+                        lw_bytes *out) {
     if (settings->output || settings->vendor_text) {
         lw_bytes_puts(out, settings->output ? settings->output : "-");
         return;
@@ -42,6 +44,7 @@ static void name_output(const as_settings *settings, const char *input, lw_bytes
     lw_bytes_puts(out, settings->cache.wanted  ? ".cache"
                        : settings->raw         ? ".bin"
                        : settings->relocatable ? ".o"
+                       : is_container          ? ".lwo"
                                                : ".hsaco");
 }
 
@@ -104,10 +107,15 @@ static lw_status assemble(const as_settings *settings, const cli_source_settings
                               "--threads, --kernel and --device go with --pipeline-cache");
     lw_bytes output = {0};
     lw_bytes bytes = {0};
-    name_output(settings, path, &output);
+    name_output(settings, path, false, &output);
     lw_status status = cli_spare_input(path, lw_bytes_text(&output), report);
     if (status == LW_OK)
         status = translate(settings, source, path, lw_bytes_text(&output), report, &bytes);
+    if (status == LW_OK && lw_is_container(bytes.data, bytes.size)) {
+        lw_bytes_truncate(&output, 0);
+        name_output(settings, path, true, &output);
+        status = cli_spare_input(path, lw_bytes_text(&output), report);
+    }
     if (status == LW_OK)
         status = cli_write_file(lw_bytes_text(&output), lw_bytes_text(&bytes), bytes.size, report);
     lw_bytes_free(&bytes);
@@ -122,8 +130,9 @@ lw_status cli_as(char *const *words, lw_report *report) {
         .command = "as",
         .operand = "FILE",
         .summary = "Assemble to a code object that a driver can load.",
-        .epilogue = "Without -o, NAME.s gives NAME.hsaco, NAME.o (-c) or NAME.bin (--raw) in the\n"
-                    "current directory, and -S writes to standard output.",
+        .epilogue =
+            "Without -o, NAME.s gives NAME.hsaco (NAME.lwo for g13), NAME.o (-c) or NAME.bin\n"
+            "(--raw) in the current directory, and -S writes to standard output.",
         .sets = {{as_options, &settings},
                  {cli_target_options, &source},
                  {cli_source_options, &source},

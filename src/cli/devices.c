@@ -24,6 +24,7 @@ lw_status cli_devices(char *const *words, lw_report *report) {
     lw_bytes cards = {0};
     lw_describe_cards(&cards);
     printf("\n%s\nThe paths to a card have run only against the virtual GPU (`lanewise vgpu`).\n"
+           "G13 code is for Apple's M1 family, and runs in the emulator only.\n"
            "Nothing in this version has been run on a real GPU.\n",
            lw_bytes_text(&cards));
     lw_bytes_free(&cards);

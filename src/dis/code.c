@@ -51,17 +51,18 @@ static bool branch_target(const lw_walk *walk, const lw_printing *printing, uint
 
 void lw_walk_find_branches(lw_walk *walk, uint64_t end) {
     const lw_isa_addresses *addresses = walk->listing->isa->addresses;
+    uint64_t unit = lw_listing_unit(walk->listing);
     while (walk->at < end) {
-        if (walk->at % WORD == 0)
+        if (walk->at % unit == 0)
             walk->at += addresses->skip_straight(walk->target, walk->section->bytes.data + walk->at,
                                                  end - walk->at);
         lw_printing printing = {0};
-        uint32_t size = walk->at % WORD ? 0 : step(walk, end, &printing, NULL);
+        uint32_t size = walk->at % unit ? 0 : step(walk, end, &printing, NULL);
         uint64_t target;
         if (size && branch_target(walk, &printing, &target) &&
             lw_listing_local_at(walk->listing, walk->index, target) == LW_UNDEFINED)
             lw_listing_add_label(walk->listing, walk->index, target);
-        walk->at += size ? size : LW_MIN(WORD - walk->at % WORD, end - walk->at);
+        walk->at += size ? size : LW_MIN(unit - walk->at % unit, end - walk->at);
     }
 }
 
@@ -90,7 +91,7 @@ static uint64_t padding_run(lw_walk *walk, uint64_t end) {
 bool lw_walk_print_instruction(lw_walk *walk, uint64_t end) {
     lw_listing *listing = walk->listing;
     lw_bytes *out = listing->out;
-    if (walk->at % WORD)
+    if (walk->at % lw_listing_unit(listing))
         return false;
     lw_printing printing = {0};
     uint64_t run = padding_run(walk, LW_MIN(end, walk->label)), target;

@@ -11,7 +11,7 @@
 #include "object/hsa_descriptor.h"
 #include "object/hsa_metadata.h"
 
-enum { FLUSH_SIZE = 1 << 16, WORD = 4 };
+enum { FLUSH_SIZE = 1 << 16 };
 
 static inline void flush_if_large(lw_listing *listing) {
     if (listing->out->size < FLUSH_SIZE || !listing->options.flush)
@@ -72,7 +72,8 @@ static void plan_code(lw_listing *listing, uint32_t index) {
     uint64_t data_end = 0;
     do {
         for (const lw_mark *mark; (mark = take_mark(&walk, &data_end));)
-            if (has_end_label(&walk, symbol_of(&walk, mark)))
+            if (has_end_label(&walk, symbol_of(&walk, mark)) &&
+                (!mark->starts || listing->isa->directives->print_short_kernel))
                 lw_listing_add_label(listing, index, mark->offset + symbol_of(&walk, mark)->size);
         walk.at = LW_MAX(walk.at, LW_MIN(data_end, next_mark(&walk)));
         lw_walk_find_branches(&walk, next_mark(&walk));
@@ -119,12 +120,36 @@ static void print_wave_size(lw_listing *listing, lw_target target) {
     listing->wave_size = target.wave_size;
 }
 
+/* Where kernels have no descriptors, only the short form can describe one. */
+static void print_short_form(const lw_kernel *kernel, lw_bytes *out) {
+    lw_bytes_printf(out, ".kernel %s", kernel->name);
+    for (size_t i = 0; i < kernel->parameters.count; i++) {
+        const lw_parameter *parameter = &kernel->parameters.items[i];
+        lw_bytes_printf(out, ", %s: %s%s", parameter->name, lw_type_name(parameter->type),
+                        parameter->kind == LW_ARGUMENT_BUFFER ? "*" : "");
+    }
+    lw_bytes_putc(out, '\n');
+    for (size_t i = 0; i < kernel->shared_blocks.count; i++) {
+        const lw_shared_block *block = &kernel->shared_blocks.items[i];
+        lw_bytes_printf(out, ".shared %s, %u", block->name, block->size);
+        if (block->offset)
+            lw_bytes_printf(out, ", %u", 1U << lw_first_bit(block->offset));
+        lw_bytes_putc(out, '\n');
+    }
+    if (kernel->private_bytes)
+        lw_bytes_printf(out, ".private .Lstack, %u\n", kernel->private_bytes);
+}
+
 static void print_mark(lw_walk *walk, const lw_mark *mark) {
     lw_listing *listing = walk->listing;
     const lw_symbol *symbol = symbol_of(walk, mark);
     const char *name = listing->symbols[mark->symbol].name;
     if (symbol->kind != LW_SYMBOL_PLAIN || mark->starts)
         lw_bytes_putc(listing->out, '\n');
+    if (mark->starts && !listing->isa->directives->print_short_kernel) {
+        print_short_form(mark->starts, listing->out);
+        return;
+    }
     if (mark->starts) {
         print_wave_size(listing, walk->target);
         print_alignment(walk, listing->isa->directives->kernel_alignment);
@@ -209,7 +234,8 @@ static void print_code(lw_walk *walk, uint64_t end) {
             return;
         if (!lw_walk_print_instruction(walk, end))
             lw_walk_print_data(walk,
-                               LW_MIN(LW_MIN(end, walk->label), lw_align_up(walk->at + 1, WORD)));
+                               LW_MIN(LW_MIN(end, walk->label),
+                                      lw_align_up(walk->at + 1, lw_listing_unit(walk->listing))));
         flush_if_large(walk->listing);
     }
 }
@@ -284,14 +310,15 @@ static void print_plain_section(lw_listing *listing, uint32_t index) {
             continue;
         uint64_t end = next_mark(&walk);
         uint32_t size = 0;
-        if (walk.at >= data_end && walk.at % WORD == 0)
-            size =
-                listing->isa->syntax->disassemble(walk.target, walk.section->bytes.data + walk.at,
-                                                  end - walk.at, &(lw_printing){0}, listing->out);
+        if (walk.at >= data_end && walk.at % lw_listing_unit(listing) == 0)
+            size = listing->isa->syntax->disassemble(
+                walk.target, walk.section->bytes.data + walk.at, end - walk.at,
+                &(lw_printing){.as_vendor = true}, listing->out);
         if (size)
             lw_bytes_putc(listing->out, '\n');
         else
-            lw_walk_print_data(&walk, LW_MIN(end, lw_align_up(walk.at + 1, WORD)));
+            lw_walk_print_data(&walk,
+                               LW_MIN(end, lw_align_up(walk.at + 1, lw_listing_unit(listing))));
         walk.at += size;
     }
 }

@@ -3,7 +3,7 @@
 #ifndef LW_DIS_LISTING_H
 #define LW_DIS_LISTING_H
 
-#include "isa/isa.h"
+#include "isa/directives.h"
 
 /* A symbol that the listing defines in a section. */
 typedef struct lw_mark {
@@ -58,6 +58,11 @@ typedef struct lw_listing {
     uint32_t wave_size; /* in which the assembler is, at the end of the text so far */
     lw_bytes operand;   /* scratch */
 } lw_listing;
+
+/* Instructions start at multiples of this. */
+static inline uint64_t lw_listing_unit(const lw_listing *listing) {
+    return listing->isa->directives->instruction_alignment;
+}
 
 /* A pass over a section. */
 typedef struct lw_walk {

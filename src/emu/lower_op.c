@@ -181,6 +181,11 @@ static bool choose_steps(const lw_path *path, const lw_op *op, recipe *how) {
                     .float_result = floats,
                     .as_f32 = op->type == LW_F16 && !path->plain[op->opcode][LW_F16]};
     lw_ir_type type = how->as_f32 ? LW_F32 : op->type;
+    if (op->type == LW_F32 && op->mode == (LW_FLUSH_INPUTS | LW_FLUSH_RESULT | LW_PLAIN_NAN) &&
+        op->opcode <= LW_MAD && path->plain_single[op->opcode]) {
+        *how = (recipe){.run = path->plain_single[op->opcode]};
+        return true;
+    }
     switch (op->opcode) {
     case LW_TEST:
     case LW_BALLOT: return choose_comparison(path, op, how);
@@ -215,12 +220,14 @@ static void lower_vector_pass(lw_lowering *lowering, const lw_op *op, const reci
             *source = through(lowering, path->convert[LW_F32][LW_F16], *source, 1);
     }
 
-    lw_step_function *chain[3] = {how->run};
+    lw_step_function *chain[4] = {how->run};
     unsigned length = 1;
     if (how->float_result && how->as_f32)
         chain[length++] = path->convert[LW_F16][LW_F32];
     if (how->float_result && (op->mode & LW_FLUSH_RESULT))
         chain[length++] = path->flush[op->type];
+    if (how->float_result && (op->mode & LW_PLAIN_NAN))
+        chain[length++] = path->plain_nan[op->type];
 
     bool gives_mask = op->result.kind == LW_SCALAR;
     place between = length > 1 ? (place){{spare_vector(lowering), spare_vector(lowering)}} : zeros;

@@ -86,6 +86,8 @@ static lw_status map_regions(lw_machine *machine, const lw_grid *grid, lw_report
         alias.address = grid->kernel->arguments_alias;
         LW_PUSH(machine->regions, alias);
     }
+    machine->dispatch.argument_data = arguments;
+    machine->dispatch.argument_size = grid->arguments.size;
     machine->meaning->describe(&machine->dispatch,
                                add_region(machine, LW_REGION_PACKET, "the dispatch packet",
                                           LW_PACKET_ADDRESS, LW_PACKET_BYTES));

@@ -70,7 +70,8 @@ typedef struct lw_path {
     lw_steps_by_type convert[LW_IR_TYPE_COUNT]; /* to, from; floats go to integers towards zero */
     lw_steps_by_type round[LW_ROUNDING + 1];
     lw_steps_by_type ballot[LW_RELATION_COUNT], test[LW_RELATION_COUNT]; /* xor `immediate` */
-    lw_steps_by_type flush;
+    lw_steps_by_type flush, plain_nan;
+    lw_step_function *plain_single[LW_MAD + 1]; /* with both flushes and LW_PLAIN_NAN built in */
     lw_step_function *splat, *shuffle;
     lw_step_function *any; /* leads to lw_step_any */
     lw_step_function *load[LW_GENERIC + 1], *store[LW_GENERIC + 1];

@@ -6,7 +6,7 @@
 #include "lane/ir.h"
 #include "lanewise.h"
 
-enum { LW_MAX_OBSERVERS = 8, LW_MAX_GROUP_WAVES = 64 };
+enum { LW_MAX_OBSERVERS = 10, LW_MAX_GROUP_WAVES = 64 };
 
 /* The interpreter works on 32 lanes at a time, and so takes a 64-lane wave in two passes. */
 enum { LW_PASS_LANES = 32 };

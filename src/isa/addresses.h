@@ -29,6 +29,7 @@ typedef struct lw_isa_addresses {
     const char *version_directive;
 } lw_isa_addresses;
 
+extern const char *const lw_gnu_specifiers[];
 extern const lw_isa_addresses lw_amd_addresses;
 
 #endif

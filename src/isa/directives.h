@@ -91,7 +91,12 @@ typedef struct lw_isa_directives {
     const char *const *keywords; /* that would hide a name where it is an operand; NULL ends them */
     uint32_t kernel_alignment;
     uint32_t most_shared_bytes, most_private_bytes;
+    /* NULL where kernels have no descriptors. */
     void (*print_short_kernel)(const lw_kernel *kernel, lw_bytes *out);
+    /* Set where arguments arrive in registers. False if there are too few. */
+    bool (*parameter_register)(const lw_parameter *parameter, lw_register *out);
+    /* If set, works out what code with no description needs. */
+    void (*describe_bare_code)(const uint8_t *code, size_t size, lw_kernel *kernel);
     /* The registers that hold something when a short-form kernel starts, in turn; NULL after the
      * last. */
     const char *(*entry_register)(lw_target target, size_t index, lw_register *out);

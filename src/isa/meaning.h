@@ -16,6 +16,8 @@ typedef struct lw_dispatch {
     uint64_t descriptor_address, entry;
     uint64_t image; /* where the program's address 0 is */
     uint64_t arguments;
+    const uint8_t *argument_data; /* the host's copy of them; NULL where nothing runs */
+    size_t argument_size;
     uint64_t packet; /* LW_PACKET_BYTES that kernels may read, for `describe` to fill */
     uint32_t groups[3], threads[3];
     uint32_t shared_bytes, private_bytes; /* in all, for a group and for a thread */
@@ -117,6 +119,8 @@ typedef struct lw_isa_meaning {
     size_t queue_count;
     const lw_hazard_rule *hazards; /* up to a row of zeros */
     const lw_descriptor_rules *descriptor;
+    /* Where the hardware nests masks: how to mend a wave that ends with lanes switched off. */
+    const char *close_nesting;
 } lw_isa_meaning;
 
 #endif

@@ -43,8 +43,11 @@ struct lw_parse_host {
 
 typedef enum lw_fixup_kind {
     LW_FIXUP_NONE,
-    LW_FIXUP_WORD,    /* 32 bits at `offset` */
-    LW_FIXUP_BRANCH16 /* 16 bits at `offset`: words from the end of the instruction */
+    LW_FIXUP_WORD,     /* 32 bits at `offset` */
+    LW_FIXUP_BRANCH16, /* 16 bits at `offset`: words from the end of the instruction */
+    /* Bytes from the instruction's start. A number stands for that offset in the section. */
+    LW_FIXUP_DISTANCE8,
+    LW_FIXUP_DISTANCE32
 } lw_fixup_kind;
 
 typedef struct lw_encoded {
@@ -63,6 +66,7 @@ typedef struct lw_encoded {
 typedef struct lw_printing {
     /* If set, printed in place of the branch offset or of the 32-bit literal. */
     const char *branch_text, *literal_text;
+    bool as_vendor; /* the vendor's text, even where that leaves out some bits */
 
     bool branches;
     int64_t branch_distance; /* in bytes, from the instruction's start */

@@ -223,12 +223,20 @@ void lw_ir_write_lane(lw_builder *builder, lw_value reg, lw_value lane, lw_value
     lw_ir_write_all_lanes(builder, reg, lw_ir_select(builder, mask, value, latest(builder, reg)));
 }
 
-void lw_ir_write_half(lw_builder *builder, lw_value reg, bool high, lw_value value) {
+static void write_half(lw_builder *builder, lw_value reg, bool high, lw_value value, bool masked) {
     if (high)
         value = lw_ir_op2(builder, LW_SHL, LW_U32, value, lw_constant(16));
     value = lw_ir_op3(builder, LW_BLEND, LW_U32, lw_constant(high ? 0xffff0000 : 0xffff), value,
                       latest(builder, reg));
-    queue_write(builder, reg, value, true, high ? LW_HIGH_HALF : LW_LOW_HALF);
+    queue_write(builder, reg, value, masked, high ? LW_HIGH_HALF : LW_LOW_HALF);
+}
+
+void lw_ir_write_half(lw_builder *builder, lw_value reg, bool high, lw_value value) {
+    write_half(builder, reg, high, value, true);
+}
+
+void lw_ir_write_half_of_all_lanes(lw_builder *builder, lw_value reg, bool high, lw_value value) {
+    write_half(builder, reg, high, value, false);
 }
 
 lw_value lw_ir_read_indexed(lw_builder *builder, lw_value first_reg, lw_value index) {

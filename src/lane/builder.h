@@ -65,6 +65,7 @@ void lw_ir_write_all_lanes(lw_builder *builder, lw_value reg, lw_value value);
 void lw_ir_write_lane(lw_builder *builder, lw_value reg, lw_value lane, lw_value value);
 /* Puts the value's low half in one half of the register, and keeps the other. */
 void lw_ir_write_half(lw_builder *builder, lw_value reg, bool high, lw_value value);
+void lw_ir_write_half_of_all_lanes(lw_builder *builder, lw_value reg, bool high, lw_value value);
 lw_value lw_ir_read_indexed(lw_builder *builder, lw_value first_reg, lw_value index);
 void lw_ir_write_indexed(lw_builder *builder, lw_value first_reg, lw_value index, lw_value value);
 

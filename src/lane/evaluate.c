@@ -193,7 +193,8 @@ PER_TYPE uint64_t float_result(const lw_op *op, lw_ir_type type, uint64_t a, uin
     else
         result = to_nearest(type, host_result(op, type, x, y, z));
     if (lw_float_is_nan(format, result))
-        return nan_result(format, a, b, c);
+        return op->mode & LW_PLAIN_NAN ? lw_float_infinity(format) | lw_float_quiet_bit(format)
+                                       : nan_result(format, a, b, c);
     return op->mode & LW_FLUSH_RESULT ? lw_float_flush(format, result) : result;
 }
 

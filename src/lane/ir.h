@@ -87,7 +87,8 @@ enum {
     LW_ROUND_ZERO = 3,
     LW_ROUNDING = 3,
     LW_FLUSH_INPUTS = 4, /* subnormal operands count as zeros of their sign */
-    LW_FLUSH_RESULT = 8
+    LW_FLUSH_RESULT = 8,
+    LW_PLAIN_NAN = 16 /* arithmetic on halves or singles gives only the positive, quiet NaN */
 };
 
 /* A condition is the set of relations under which it holds. */
@@ -280,7 +281,7 @@ typedef struct lw_instruction {
     uint8_t queue;
     uint8_t waits[LW_MAX_COUNTERS]; /* until each counter is this low, or LW_NO_WAIT */
     uint32_t traits;                /* the instruction set's own classes, for its hazard rules */
-    lw_register_use special[2];     /* operands that those rules single out */
+    lw_register_use special[4];     /* operands that those rules single out */
     const lw_op *ops;
     const lw_register_use *reads, *writes;
     uint16_t op_count, read_count, write_count;

@@ -110,7 +110,7 @@ static void chips_are_found_by_name(void **state) {
     static const struct {
         const char *name;
         lw_status status;
-    } cases[] = {{"gfx11-generic", LW_OK},  {"gfx90a", LW_UNSUPPORTED}, {"g13", LW_UNSUPPORTED},
+    } cases[] = {{"gfx11-generic", LW_OK},  {"gfx90a", LW_UNSUPPORTED}, {"g14", LW_UNSUPPORTED},
                  {"sm_86", LW_UNSUPPORTED}, {"gfx110", LW_USAGE_ERROR}, {"", LW_USAGE_ERROR}};
     for (size_t i = 0; i < LW_COUNT(cases); i++) {
         const lw_chip *chip;

@@ -36,6 +36,6 @@ static void the_picture_is_the_mandelbrot_set(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_picture_is_the_mandelbrot_set)};
-    return test_each_file("examples/*.{s,cl}", meets_its_expectations) +
+    return test_each_file("examples/{*.s,*.cl,apple/*.s}", meets_its_expectations) +
            cmocka_run_group_tests(tests, NULL, NULL);
 }

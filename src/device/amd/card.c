@@ -2,6 +2,7 @@
 
 #include "base/bits.h"
 #include "base/report.h"
+#include "isa/isa.h"
 #include "object/link.h"
 
 enum { WIDEST_LOAD = 64 }; /* a scalar load may start at the last argument */
@@ -236,6 +237,11 @@ static lw_status plan_job(lw_card *card, const lw_grid *grid, const lw_launch *l
                           lw_report *report, lw_job *job) {
     card->report = report;
     card->launch = launch;
+    const lw_chip *chip = grid->program->target.chip;
+    *job = (lw_job){0};
+    if (chip->isa->uses_container)
+        return lw_report_fail(report, LW_UNSUPPORTED, grid->program->name,
+                              "code for %s runs in the emulator only", chip->name);
     lw_status status = lw_job_plan(grid, report, job);
     if (status != LW_OK)
         return status;

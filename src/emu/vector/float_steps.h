@@ -129,9 +129,24 @@ FLOAT_COMPARISON(at_most, a <= b)
 FLOAT_COMPARISON(different, (a < b) | (a > b))
 FLOAT_COMPARISON(ordered, (a <= b) | (a > b))
 
+INLINE f32v flush32(u32v bits) {
+    return (f32v)choose((bits & INFINITY32) == 0, bits & SIGN32, bits);
+}
+
+INLINE u32v plain_nan32(f32v value) {
+    return choose(is_nan32((u32v)value), splat(INFINITY32 | QUIET32), (u32v)value);
+}
+
+#define PLAIN_STEP(name, expression) WORD_STEP(name, u32v, flush32(plain_nan32(expression)))
+
+PLAIN_STEP(plain_add, flush32(a) + flush32(b))
+PLAIN_STEP(plain_mul, flush32(a) * flush32(b))
+PLAIN_STEP(plain_mad, fma32(flush32(a), flush32(b), flush32(c)))
+WORD_STEP(plain_nan_f16, u32v, choose((a & 0x7fff) > 0x7c00, splat(0x7e00), a))
+WORD_STEP(plain_nan_f32, f32v, plain_nan32(a))
 WORD_STEP(flush_f16, u32v, choose((a & 0x7c00) == 0, a & 0x8000, a))
 WORD_STEP(flush_bf16, u32v, choose((a & 0x7f80) == 0, a & 0x8000, a))
-WORD_STEP(flush_f32, u32v, choose((a & INFINITY32) == 0, a &SIGN32, a))
+WORD_STEP(flush_f32, u32v, flush32(a))
 PAIR_STEP(flush_f64, u64v, choose64((a & INFINITY64) == 0, a &SIGN64, a))
 
 /* Conversions keep a NaN's sign and leading bits, and make it quiet, on every host. */

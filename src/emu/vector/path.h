@@ -78,6 +78,8 @@ const lw_path LW_PATH = {
     .ballot = COMPARISONS(ballot),
     .test = COMPARISONS(test),
     .flush = {[LW_F16] = flush_f16, flush_bf16, FLOATS(flush)},
+    .plain_nan = {[LW_F16] = plain_nan_f16, [LW_F32] = plain_nan_f32},
+    .plain_single = {[LW_ADD] = plain_add, [LW_MUL] = plain_mul, [LW_MAD] = plain_mad},
     .splat = spread,
     .shuffle = shuffle,
     .any = any,

@@ -114,20 +114,5 @@ static size_t skip_straight(lw_target target, const uint8_t *code, size_t size) 
     return at;
 }
 
-static const char *const specifiers[] = {
-    [LW_ABS32_LO] = "@abs32@lo",
-    [LW_ABS32_HI] = "@abs32@hi",
-    [LW_ABS32] = "",
-    [LW_ABS64] = "",
-    [LW_REL16] = "",
-    [LW_REL32] = "@rel32",
-    [LW_REL32_LO] = "@rel32@lo",
-    [LW_REL32_HI] = "@rel32@hi",
-    [LW_REL64] = "",
-    [LW_GOT_REL32] = "@gotpcrel",
-    [LW_GOT_REL32_LO] = "@gotpcrel32@lo",
-    [LW_GOT_REL32_HI] = "@gotpcrel32@hi",
-};
-
-const lw_isa_addresses lw_amd_addresses = {find_relative, skip_straight, specifiers,
+const lw_isa_addresses lw_amd_addresses = {find_relative, skip_straight, lw_gnu_specifiers,
                                            ".amdhsa_code_object_version %u\n"};
