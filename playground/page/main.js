@@ -56,7 +56,7 @@ async function openLink(packed, puzzle) {
 /** @param {Record<string, string>} route */
 function viewOf(route) {
   const page = reader.findPage(content, route.page);
-  const puzzle = content.puzzles.find(({ name }) => name === route.puzzle);
+  const puzzle = content.puzzles.find((each) => reader.puzzleId(each) === route.puzzle);
   if (page)
     return {
       list: content.book.includes(page) ? "book" : "manual",
@@ -100,7 +100,7 @@ function follow(byUser) {
 async function share() {
   const { puzzle } = bench.sheet;
   const source = await pack(bench.editor.text);
-  history.pushState(null, "", reader.address({ ...(puzzle && { puzzle: puzzle.name }), source }));
+  history.pushState(null, "", reader.address({ ...(puzzle && { puzzle: reader.puzzleId(puzzle) }), source }));
   try {
     await navigator.clipboard.writeText(location.href);
     bench.say("Copied a link that carries this source.", "good");

@@ -90,6 +90,9 @@ function scoreText(puzzle) {
   return best === undefined ? "" : `✓ solved in ${counted(best, "instruction")}`;
 }
 
+/** What an address calls it. @param {Puzzle} puzzle */
+export const puzzleId = ({ name, target }) => (target === "gfx1100" ? name : `${name}.${target}`);
+
 /** @param {Puzzle[]} puzzles */
 const puzzleList = (puzzles) =>
   make(
@@ -100,7 +103,7 @@ const puzzleList = (puzzles) =>
         "li",
         {},
         link(
-          { puzzle: puzzle.name },
+          { puzzle: puzzleId(puzzle) },
           make("code", {}, puzzle.name),
           make("span", {}, puzzle.title),
           make("small", { className: "score" }, scoreText(puzzle)),
@@ -204,8 +207,8 @@ export function puzzleView(content, puzzle, open) {
     ),
     revealed,
     turning(
-      before && link({ puzzle: before.name }, `‹ ${before.title}`),
-      after && link({ puzzle: after.name }, `${after.title} ›`),
+      before && link({ puzzle: puzzleId(before) }, `‹ ${before.title}`),
+      after && link({ puzzle: puzzleId(after) }, `${after.title} ›`),
     ),
   ];
 }

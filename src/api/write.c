@@ -40,12 +40,10 @@ static void write_raw(const lw_program *program, lw_report *report, lw_bytes *ou
     }
 }
 
+/* A container keeps its relocations. A loadable one must also define every symbol that it uses. */
 static lw_status write_container(lw_program *program, lw_object_format format, lw_report *report,
                                  lw_bytes *out) {
-    if (format == LW_FORMAT_RELOCATABLE)
-        return lw_report_fail(report, LW_UNSUPPORTED, program->name,
-                              "%s has no relocatable objects", program->target.chip->name);
-    lw_status status = lw_program_link(program, report);
+    lw_status status = format == LW_FORMAT_RELOCATABLE ? LW_OK : lw_program_link(program, report);
     if (status == LW_OK)
         lw_container_write(program, out);
     return status;

@@ -55,7 +55,7 @@ static lw_graded_argument make_argument(const lw_puzzle_parameter *parameter, lw
         argument.shape[axis] = (size_t)lw_formula_value(parameter->shape[axis], scope);
     argument.count = argument.shape[0] * argument.shape[1];
 
-    lw_binding *binding = &scope->bindings[parameter->binding];
+    lw_named_value *binding = &scope->bindings[parameter->binding];
     if (!parameter->rank && !parameter->given) {
         void *value = lw_arena_allocate(arena, sizeof(uint32_t));
         set_element(argument.type, value, 0, binding->number);
@@ -66,7 +66,7 @@ static lw_graded_argument make_argument(const lw_puzzle_parameter *parameter, lw
     double *elements = lw_arena_allocate(arena, (argument.count + 1) * sizeof(double));
     for (size_t i = 0; i < argument.count; i++)
         elements[i] = lw_puzzle_element(argument.type, argument.given, i);
-    *binding = (lw_binding){elements[0], elements, argument.shape[0], argument.shape[1]};
+    *binding = (lw_named_value){elements[0], elements, argument.shape[0], argument.shape[1]};
     return argument;
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/report.h"
 #include "base/suggest.h"
+#include "isa/isa.h"
 #include "learn/puzzle.h"
 
 struct lw_course {
@@ -39,7 +40,7 @@ static void put_sample(const lw_puzzle_parameter *parameter, const lw_graded_arg
 }
 
 static void put_run_line(const lw_puzzle_rules *rules, lw_bytes *out) {
-    const lw_binding *launch = rules->launches[0].bindings;
+    const lw_named_value *launch = rules->launches[0].bindings;
     lw_bytes_puts(out, "; run:");
     for (size_t name = LW_NAME_GROUPS; name <= LW_NAME_THREADS; name += 2) {
         lw_bytes_printf(out, " --%.*s %.0f", LW_SPAN_ARGS(rules->names.items[name]),
@@ -118,21 +119,31 @@ static lw_status add_puzzle(lw_course *course, const lw_course_file *target_file
     return LW_OK;
 }
 
-lw_status lw_course_open(const lw_course_file *files, lw_report *report, lw_course **course) {
-    *course = lw_allocate(1, sizeof **course);
-    (*course)->files = files;
-    for (const lw_course_file *file = files; file->path; file++) {
+static lw_status add_puzzles_for(lw_course *course, const lw_chip *chip, lw_report *report) {
+    for (const lw_course_file *file = course->files; file->path; file++) {
         char number[8], name[64], target[32], leaf[16];
         if (sscanf(file->path, "puzzles/%7[0-9]-%63[^/]/%31[^/]/%15s", number, name, target,
                    leaf) == 4 &&
-            strcmp(leaf, "target.txt") == 0 &&
-            add_puzzle(*course, file, number, name, target, report) != LW_OK) {
-            lw_course_close(*course);
-            *course = NULL;
+            strcmp(leaf, "target.txt") == 0 && strcmp(target, chip->name) == 0 &&
+            add_puzzle(course, file, number, name, target, report) != LW_OK)
             return LW_USAGE_ERROR;
-        }
     }
     return LW_OK;
+}
+
+/* Puzzles go in the order of the chips, so the first chip's are the default. */
+lw_status lw_course_open(const lw_course_file *files, lw_report *report, lw_course **course) {
+    *course = lw_allocate(1, sizeof **course);
+    (*course)->files = files;
+    lw_status status = LW_OK;
+    for (size_t i = 0; lw_isa_at(i); i++)
+        for (size_t k = 0; status == LW_OK && k < lw_isa_at(i)->chip_count; k++)
+            status = add_puzzles_for(*course, &lw_isa_at(i)->chips[k], report);
+    if (status != LW_OK) {
+        lw_course_close(*course);
+        *course = NULL;
+    }
+    return status;
 }
 
 void lw_course_close(lw_course *course) {

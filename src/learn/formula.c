@@ -169,7 +169,7 @@ static double draw(lw_scope *scope, double low, double high) {
     return low + floor((double)(scope->random_state >> 32) * 0x1p-32 * (high - low + 1));
 }
 
-static double element(const lw_binding *array, double row, double column) {
+static double element(const lw_named_value *array, double row, double column) {
     if (row < 0 || row >= (double)array->rows || column < 0 || column >= (double)array->columns)
         return 0;
     return array->elements[(size_t)row * array->columns + (size_t)column];

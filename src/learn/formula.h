@@ -9,11 +9,11 @@
 enum { LW_MAX_NAMES = 32 };
 
 /* What a name stands for: a number, or an array in row-major order. */
-typedef struct lw_binding {
+typedef struct lw_named_value {
     double number;
     const double *elements;
     size_t rows, columns;
-} lw_binding;
+} lw_named_value;
 
 /* A name's place here is the place of its binding. */
 typedef struct lw_names {
@@ -22,7 +22,7 @@ typedef struct lw_names {
 } lw_names;
 
 typedef struct lw_scope {
-    lw_binding bindings[LW_MAX_NAMES];
+    lw_named_value bindings[LW_MAX_NAMES];
     uint64_t random_state;
 } lw_scope;
 

@@ -161,6 +161,12 @@ static void errors_name_the_cause(void **state) {
     assert_contains(run_command("echo stop | lanewise as --target g13 --wave64 -").err, "32 lanes");
 }
 
+static void a_name_means_what_its_position_allows(void **state) {
+    (void)state;
+    assert_contains(run_ok("lanewise as -S '%s/examples/apple/saxpy.s'", SOURCE_DIR).out,
+                    "device_load 0, i32, x, r2, u2_u3, r1, unsigned");
+}
+
 static void every_instruction_is_explained(void **state) {
     (void)state;
     for (const lw_apple_form *form = lw_apple_forms; form->name; form++) {
@@ -181,6 +187,7 @@ int main(void) {
         cmocka_unit_test(container_keeps_names_parameters_and_lines),
         cmocka_unit_test(damaged_containers_are_refused_or_harmless),
         cmocka_unit_test(errors_name_the_cause),
+        cmocka_unit_test(a_name_means_what_its_position_allows),
         cmocka_unit_test(every_instruction_is_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

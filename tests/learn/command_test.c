@@ -44,13 +44,21 @@ static void every_listed_solution_runs_as_it_is(void **state) {
     assert_true(json_array_size(list) >= 24);
     for (size_t i = 0; i < json_array_size(list); i++) {
         json_t *puzzle = json_array_get(list, i);
-        assert_string_equal(json_string_value(json_object_get(puzzle, "target")), "gfx1100");
+        const char *target = json_string_value(json_object_get(puzzle, "target"));
         const char *name = json_string_value(json_object_get(puzzle, "name"));
-        command_result result = run_ok(
-            "lanewise learn solution %s > s.s && lanewise run s.s && lanewise check s.s", name);
+        command_result result = run_ok("lanewise learn solution %s --target %s > s.s && lanewise "
+                                       "run s.s && lanewise check s.s",
+                                       name, target);
         assert_string_equal(result.err, "");
     }
     json_decref(list);
+}
+
+static void a_file_is_graded_for_its_own_target(void **state) {
+    (void)state;
+    assert_contains(
+        says("g13", "lanewise learn solution map --target g13 | lanewise learn check -", 0),
+        "`lanewise learn start zip --target g13`");
 }
 
 static void hints_come_one_at_a_time(void **state) {
@@ -149,6 +157,7 @@ int main(void) {
         cmocka_unit_test(the_first_puzzle_from_start_to_finish),
         cmocka_unit_test(a_learners_file_is_never_replaced),
         cmocka_unit_test(every_listed_solution_runs_as_it_is),
+        cmocka_unit_test(a_file_is_graded_for_its_own_target),
         cmocka_unit_test(hints_come_one_at_a_time),
         cmocka_unit_test(progress_that_cannot_be_read_is_left_alone),
         cmocka_unit_test(the_suggested_commands_repeat_the_failure),

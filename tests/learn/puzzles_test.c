@@ -72,8 +72,9 @@ static void starters_fail(void **state) {
 
 static void each_wait_barrier_and_guard_is_needed(void **state) {
     (void)state;
-    static const char *const safeguards[] = {"  s_waitcnt ", "  s_barrier", "  v_cmpx_",
-                                             "  s_and_saveexec"};
+    static const char *const safeguards[] = {"  s_waitcnt ", "  s_barrier",
+                                             "  v_cmpx_",    "  s_and_saveexec",
+                                             "  wait ",      "  threadgroup_barrier"};
     const lw_puzzle *puzzle;
     for (size_t i = 0; (puzzle = lw_course_puzzle(course, i)); i++) {
         const char *source = puzzle->solution;

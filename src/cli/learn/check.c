@@ -7,17 +7,20 @@
 #include "cli/data/files.h"
 #include "cli/learn/learner.h"
 
-/* The kernel's name says which puzzle this is, so a file may be renamed. */
+/* The target and the kernel's name say which puzzle this is, so a file may be renamed. */
 static lw_status identify(cli_learner *learner, const cli_input *input, const lw_puzzle **puzzle) {
     lw_span rest = lw_span_of_bytes(lw_bytes_text(&input->bytes), input->bytes.size);
     while (!lw_span_empty(rest)) {
         lw_span line = cli_take_line(&rest);
-        if (!lw_span_is(lw_scan_name(&line), ".kernel"))
-            continue;
-        lw_span kernel = lw_scan_name(&line);
-        for (size_t i = 0; (*puzzle = lw_course_puzzle(learner->course, i)); i++)
-            if (lw_span_is(kernel, (*puzzle)->name) && cli_offers(learner, *puzzle))
+        lw_span directive = lw_scan_name(&line);
+        lw_span name = lw_scan_name(&line);
+        for (size_t i = 0; (*puzzle = lw_course_puzzle(learner->course, i)); i++) {
+            if (lw_span_is(directive, ".target") && lw_span_is(name, (*puzzle)->target))
+                learner->target = (*puzzle)->target;
+            if (lw_span_is(directive, ".kernel") && lw_span_is(name, (*puzzle)->name) &&
+                cli_offers(learner, *puzzle))
                 return LW_OK;
+        }
     }
     lw_status status = cli_find_puzzle(learner, input->name, puzzle);
     if (status == LW_USAGE_ERROR)
@@ -144,7 +147,7 @@ static lw_status grade_input(cli_learner *learner, const lw_puzzle *puzzle, cons
     } else if (grade->verdict != LW_VERDICT_REJECTED) {
         if (strcmp(path, "-") != 0)
             print_way_in(learner, puzzle, path, grade);
-        printf("For a hint:\n  lanewise learn hint %s\n", puzzle->name);
+        printf("For a hint:\n  lanewise learn hint %s\n", cli_puzzle_words(learner, puzzle).text);
     }
     lw_grade_destroy(grade);
     return status;

@@ -20,6 +20,14 @@ lw_status cli_find_puzzle(cli_learner *learner, const char *name, const lw_puzzl
     return lw_course_find(learner->course, name, learner->target, learner->report, puzzle);
 }
 
+cli_short_text cli_puzzle_words(const cli_learner *learner, const lw_puzzle *puzzle) {
+    bool usual = strcmp(puzzle->target, lw_course_puzzle(learner->course, 0)->target) == 0;
+    cli_short_text words;
+    snprintf(words.text, sizeof words.text, "%s%s%s", puzzle->name, usual ? "" : " --target ",
+             usual ? "" : puzzle->target);
+    return words;
+}
+
 static int chapter_number(const char *path) {
     return (int)strtol(path, NULL, 10);
 }
@@ -29,7 +37,7 @@ void cli_print_next_step(const cli_learner *learner) {
     for (size_t i = 0; (puzzle = lw_course_puzzle(learner->course, i)); i++) {
         if (cli_offers(learner, puzzle) && !cli_progress_get(&learner->progress, puzzle).best) {
             printf("Next: `lanewise learn start %s`, which goes with `lanewise learn read %d`.\n",
-                   puzzle->name, chapter_number(puzzle->chapter));
+                   cli_puzzle_words(learner, puzzle).text, chapter_number(puzzle->chapter));
             return;
         }
     }
@@ -125,7 +133,8 @@ static lw_status hint(cli_learner *learner, const char *name) {
     if (record.hints < puzzle->hint_count)
         puts("Ask again for the next one.");
     else
-        printf("`lanewise learn solution %s` prints an answer.\n", puzzle->name);
+        printf("`lanewise learn solution %s` prints an answer.\n",
+               cli_puzzle_words(learner, puzzle).text);
     return LW_OK;
 }
 

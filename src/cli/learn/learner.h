@@ -3,6 +3,7 @@
 #define LW_CLI_LEARN_LEARNER_H
 
 #include "cli/cli.h"
+#include "cli/data/array.h"
 #include "cli/learn/progress.h"
 
 typedef struct cli_learner {
@@ -20,6 +21,8 @@ lw_status cli_find_puzzle(cli_learner *learner, const char *name, const lw_puzzl
 /* Whether the puzzle is for the chosen target. */
 bool cli_offers(const cli_learner *learner, const lw_puzzle *puzzle);
 /* Prints how to go on to the first puzzle that is not solved. */
+/* What names the puzzle on a command line. */
+cli_short_text cli_puzzle_words(const cli_learner *learner, const lw_puzzle *puzzle);
 void cli_print_next_step(const cli_learner *learner);
 
 lw_status cli_learn_check(cli_learner *learner, const char *path);

@@ -109,11 +109,19 @@ static bool candidate(const lw_apple_slot *slot, char reading, const lw_apple_op
 
 static bool fill(search *s, const lw_apple_slot *slot, size_t at, draft d);
 
+static bool has_name(const lw_apple_slot *slot, lw_span text) {
+    for (size_t i = 0; slot->names && !(i >> lw_apple_width(slot->value)); i++)
+        if (slot->names[i] && lw_span_is(text, slot->names[i]))
+            return true;
+    return false;
+}
+
 /* With the slot's type settled: tries it as left out, then with the next token. */
 static bool fill_value(search *s, const lw_apple_slot *slot, size_t at, draft d) {
     lw_apple_operand got;
     draft zero = d;
-    if (settle(&zero, slot->value, 0) && lw_apple_read_slot(slot, zero.bits, &got) &&
+    bool named = at < s->count && has_name(slot, s->tokens[at].text);
+    if (!named && settle(&zero, slot->value, 0) && lw_apple_read_slot(slot, zero.bits, &got) &&
         (got.kind == LW_APPLE_ABSENT || (slot->optional && at == s->count)) &&
         fill(s, slot + 1, at, zero))
         return true;
