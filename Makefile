@@ -36,6 +36,9 @@ test:
 
 test-clients: all
 	@scripts/need python judges drivers
+	@$(configure) -DLW_TESTS=ON
+	@$(compile) --target device_radv
+	@$(BUILD)/tests/device_radv
 	@tests/clients/run $(BUILD)
 
 # PARTS names what to measure, such as PARTS="matmul as"; the default is everything.

@@ -6,6 +6,14 @@ static void each_failed_call_exits_cleanly(void **state) {
     assert_in_range(fail_each_call("kfd"), 20, 100);
 }
 
+static void a_slow_kernel_times_out(void **state) {
+    (void)state;
+    /* It must end, since the virtual GPU cannot stop a kernel. */
+    write_text("slow.s", ".target gfx1100\n.kernel slow\ns_mov_b32 s2, 20000000\n"
+                         "again: s_sub_u32 s2, s2, 1\ns_cbranch_scc0 again\ns_endpgm\n");
+    assert_fails(on_vgpu("", "run slow.s --device kfd --timeout 1e-6"), 2, "did not finish within");
+}
+
 static void card_options_are_checked(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -29,6 +37,7 @@ static void card_options_are_checked(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_failed_call_exits_cleanly),
+        cmocka_unit_test(a_slow_kernel_times_out),
         cmocka_unit_test(card_options_are_checked),
     };
     return test_path("drm") + test_path("kfd") + cmocka_run_group_tests(tests, NULL, NULL);

@@ -38,6 +38,11 @@ lw_status lw_job_plan(const lw_grid *grid, lw_report *report, lw_job *job) {
     return LW_OK;
 }
 
+uint32_t lw_job_group_waves(const lw_job *job) {
+    const uint32_t *threads = job->grid->threads;
+    return (threads[0] * threads[1] * threads[2] - 1) / job->grid->kernel->wave_size + 1;
+}
+
 uint32_t lw_job_wave_scratch_bytes(const lw_job *job) {
     return (uint32_t)lw_align_up(lw_align_up(job->grid->private_bytes, 4) *
                                      job->grid->kernel->wave_size,
@@ -51,8 +56,7 @@ void lw_job_size_scratch(lw_job *job, uint32_t compute_units, uint32_t shader_en
     if (!wave_bytes)
         return;
     uint64_t engines = LW_MAX(shader_engines, 1);
-    uint64_t group_waves =
-        (grid->threads[0] * grid->threads[1] * grid->threads[2] - 1) / grid->kernel->wave_size + 1;
+    uint64_t group_waves = lw_job_group_waves(job);
     uint64_t waves = group_waves * grid->groups[0] * grid->groups[1] * grid->groups[2];
     waves = LW_MIN(waves, (uint64_t)compute_units * WAVES_PER_COMPUTE_UNIT / engines);
     waves = LW_MIN(waves, SCRATCH_BUDGET / wave_bytes / engines);

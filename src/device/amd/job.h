@@ -25,6 +25,7 @@ lw_status lw_job_plan(const lw_grid *grid, lw_report *report, lw_job *job);
 /* Sets `scratch_bytes` and `tmpring_size`. */
 void lw_job_size_scratch(lw_job *job, uint32_t compute_units, uint32_t shader_engines);
 
+uint32_t lw_job_group_waves(const lw_job *job);
 uint32_t lw_job_wave_scratch_bytes(const lw_job *job);
 /* The descriptor's, with the launch's shared memory. */
 uint32_t lw_job_rsrc2(const lw_job *job);

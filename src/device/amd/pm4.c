@@ -29,7 +29,7 @@ static void set_registers(lw_pm4_stream *stream, uint32_t first, const uint32_t 
 static void set_defaults(lw_pm4_stream *stream) {
     const uint32_t all = UINT32_MAX; /* compute units */
     set_registers(stream, LW_COMPUTE_START_X, WORDS(0, 0, 0));
-    set_registers(stream, LW_COMPUTE_RESOURCE_LIMITS, WORDS(0, all, all));
+    set_registers(stream, LW_COMPUTE_STATIC_THREAD_MGMT_SE0, WORDS(all, all));
     set_registers(stream, LW_COMPUTE_STATIC_THREAD_MGMT_SE2, WORDS(all, all));
     set_registers(stream, LW_COMPUTE_USER_ACCUM_0, WORDS(0, 0, 0, 0));
     set_registers(stream, LW_COMPUTE_STATIC_THREAD_MGMT_SE4, WORDS(all, all, all, all));
@@ -51,6 +51,12 @@ static void set_user_data(lw_pm4_stream *stream, const lw_job *job) {
         set_registers(stream, LW_COMPUTE_USER_DATA_0, values, count);
 }
 
+static uint32_t placement_hints(const lw_job *job) {
+    uint32_t waves = lw_job_group_waves(job);
+    return lw_in_field(waves % 4 == 0, LW_LIMITS_SIMD_DEST_CNTL) |
+           lw_in_field(waves == 1, LW_LIMITS_CU_GROUP_COUNT);
+}
+
 static void set_kernel(lw_pm4_stream *stream, const lw_job *job) {
     uint64_t entry = (job->image + job->entry_offset) >> LW_COMPUTE_ADDRESS_SHIFT;
     uint64_t scratch = job->scratch >> LW_COMPUTE_ADDRESS_SHIFT;
@@ -59,6 +65,7 @@ static void set_kernel(lw_pm4_stream *stream, const lw_job *job) {
     set_registers(stream, LW_COMPUTE_PGM_RSRC3, WORDS(job->descriptor.rsrc3));
     set_registers(stream, LW_COMPUTE_DISPATCH_SCRATCH_BASE_LO, WORDS(HALVES(scratch)));
     set_registers(stream, LW_COMPUTE_TMPRING_SIZE, WORDS(job->tmpring_size));
+    set_registers(stream, LW_COMPUTE_RESOURCE_LIMITS, WORDS(placement_hints(job)));
     set_registers(stream, LW_COMPUTE_NUM_THREAD_X, job->grid->threads, 3);
     set_user_data(stream, job);
 }

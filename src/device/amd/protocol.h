@@ -127,12 +127,14 @@ enum {
 #define LW_RSRC2_TGID_EN 7, 3
 #define LW_RSRC2_TG_SIZE_EN 10, 1
 #define LW_RSRC2_TIDIG_COMP_CNT 11, 2
-#define LW_RSRC2_LDS_SIZE 15, 9      /* in LW_LDS_GRANULE; a descriptor leaves it zero */
-#define LW_TMPRING_WAVES 0, 12       /* for each shader engine */
-#define LW_TMPRING_WAVESIZE 12, 15   /* in LW_SCRATCH_GRANULE */
-#define LW_NUM_THREAD_FULL 0, 16     /* in a whole group */
-#define LW_NUM_THREAD_PARTIAL 16, 16 /* in the last one, with PARTIAL_TG_EN */
-#define LW_EVENT_TYPE 0, 6           /* EVENT_WRITE's and RELEASE_MEM's first word */
+#define LW_RSRC2_LDS_SIZE 15, 9        /* in LW_LDS_GRANULE; a descriptor leaves it zero */
+#define LW_LIMITS_SIMD_DEST_CNTL 22, 1 /* spread a group evenly over the four SIMDs */
+#define LW_LIMITS_CU_GROUP_COUNT 24, 3 /* groups sent to a unit at once, less one */
+#define LW_TMPRING_WAVES 0, 12         /* for each shader engine */
+#define LW_TMPRING_WAVESIZE 12, 15     /* in LW_SCRATCH_GRANULE */
+#define LW_NUM_THREAD_FULL 0, 16       /* in a whole group */
+#define LW_NUM_THREAD_PARTIAL 16, 16   /* in the last one, with PARTIAL_TG_EN */
+#define LW_EVENT_TYPE 0, 6             /* EVENT_WRITE's and RELEASE_MEM's first word */
 #define LW_EVENT_INDEX 8, 4
 #define LW_RELEASE_DATA_SEL 29, 3 /* RELEASE_MEM's second word */
 

@@ -1,4 +1,5 @@
 /* What needs RADV: `--device vulkan`, `as --pipeline-cache`, and SPIR-V. */
+#include "device/amd/protocol.h"
 #include "device/amd/vulkan/radv_cache.h"
 #include "device/paths.h"
 
@@ -16,6 +17,45 @@ static void compile_text(const char *text) {
 static void each_failed_call_exits_cleanly(void **state) {
     (void)state;
     assert_in_range(fail_each_call("vulkan"), 20, 1000);
+}
+
+/* The last value of each compute register before the kernel, from the virtual GPU's trace. */
+static void write_registers(const char *options, const char *device) {
+    command_result result = on_vgpu("--trace", format_text("run %s --device %s", options, device));
+    assert_int_equal(result.status, 0);
+    write_text("trace", result.err);
+    run_ok("awk '/ COMPUTE_/ { now[$3] = $5 } /initiator/ { now[\"DISPATCH\"] = $3 $5 }"
+           " END { for (name in now) print name, now[name] }' trace | sort > %s",
+           device);
+}
+
+static unsigned long register_value(const char *device, const char *name) {
+    return strtoul(run_ok("grep '^%s ' %s | cut -d' ' -f2", name, device).out, NULL, 16);
+}
+
+/* docs/devices.md explains those that are left out. */
+static void our_registers_agree_with_radvs(void **state) {
+    (void)state;
+    static const char *const launches[] = {EXAMPLES "/saxpy.s", EXAMPLES "/matmul.s",
+                                           "'" SOURCE_DIR
+                                           "/tests/opencl/kernels/private_arrays.cl' --wave64"};
+    const unsigned long user_sgprs = lw_in_field(UINT32_MAX, LW_RSRC2_USER_SGPR);
+    const unsigned long wave_size = lw_in_field(UINT32_MAX, LW_TMPRING_WAVESIZE);
+    for (size_t i = 0; i < LW_COUNT(launches); i++) {
+        write_registers(launches[i], "drm");
+        write_registers(launches[i], "vulkan");
+        run_ok("grep -q DISPATCH drm && grep -q RSRC1 vulkan");
+        assert_string_equal(
+            run_command("diff drm vulkan | grep '^[<>]' | grep -Ev "
+                        "'PGM_LO|PGM_HI|SCRATCH_BASE|USER_DATA|RSRC2|TMPRING|TUNNEL'")
+                .out,
+            "");
+        assert_int_equal(register_value("drm", "COMPUTE_PGM_RSRC2") & ~user_sgprs,
+                         register_value("vulkan", "COMPUTE_PGM_RSRC2") & ~user_sgprs);
+        if (register_value("drm", "COMPUTE_TMPRING_SIZE"))
+            assert_int_equal(register_value("drm", "COMPUTE_TMPRING_SIZE") & wave_size,
+                             register_value("vulkan", "COMPUTE_TMPRING_SIZE") & wave_size);
+    }
 }
 
 static lw_bytes make_cache(void) {
@@ -115,6 +155,7 @@ static void bad_shaders_get_a_message(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_failed_call_exits_cleanly),
+        cmocka_unit_test(our_registers_agree_with_radvs),
         cmocka_unit_test(another_program_runs_the_cache),
         cmocka_unit_test(an_unknown_layout_is_refused),
         cmocka_unit_test(a_shader_runs_and_disassembles),

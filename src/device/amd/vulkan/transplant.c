@@ -86,8 +86,10 @@ static void print_entry(const lw_job *job, lw_bytes *text) {
     unsigned ids = (unsigned)__builtin_popcount(lw_bit_field(rsrc2, LW_RSRC2_TGID_EN)) +
                    lw_bit_field(rsrc2, LW_RSRC2_TG_SIZE_EN);
     lw_bytes_printf(text, "s_mov_b64 vcc, s[%d:%d]\n", ADDRESS_SGPR, ADDRESS_SGPR + 1);
-    for (unsigned i = 0; count < DRIVER_SGPRS && i < ids; i++)
-        lw_bytes_printf(text, "s_mov_b32 s%u, s%u\n", count + i, DRIVER_SGPRS + i);
+    for (unsigned i = 0; i < ids; i++) {
+        unsigned id = count > DRIVER_SGPRS ? ids - 1 - i : i; /* so that none is overwritten */
+        lw_bytes_printf(text, "s_mov_b32 s%u, s%u\n", count + id, DRIVER_SGPRS + id);
+    }
     for (unsigned i = 0; i < count; i++) {
         if (sgprs[i].kind == LW_SGPR_ADDRESS_LOW)
             lw_bytes_printf(text, "s_add_u32 s%u, vcc_lo, %d\n", i, sgprs[i].value);
@@ -135,13 +137,12 @@ static lw_status write_code(const lw_job *job, lw_report *report, lw_bytes *code
 
 static lw_radv_shader describe_shader(const lw_job *job, const lw_bytes *code) {
     uint32_t rsrc2 = lw_job_rsrc2(job);
-    uint32_t user_sgprs = LW_MAX(lw_bit_field(rsrc2, LW_RSRC2_USER_SGPR), DRIVER_SGPRS);
     return (lw_radv_shader){.code = code->data,
                             .code_bytes = (uint32_t)code->size,
                             .instruction_bytes = (uint32_t)code->size,
                             .rsrc1 = job->descriptor.rsrc1,
                             .rsrc2 = (rsrc2 & ~lw_in_field(UINT32_MAX, LW_RSRC2_USER_SGPR)) |
-                                     lw_in_field(user_sgprs, LW_RSRC2_USER_SGPR),
+                                     lw_in_field(DRIVER_SGPRS, LW_RSRC2_USER_SGPR),
                             .rsrc3 = job->descriptor.rsrc3,
                             .wave_scratch_bytes = lw_job_wave_scratch_bytes(job)};
 }
