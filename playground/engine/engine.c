@@ -68,8 +68,23 @@ lw_status workload_launch(workload *self, cli_launch *launch, lw_report *report)
     return lw_device_launch(self->session.device, &launch->launch, report, &launch->totals);
 }
 
-/* The name under which the buffer is saved as a picture, or NULL. */
-static const char *picture_name(const cli_session *session, const cli_buffer *buffer) {
+/* A grid of words in which all that are not zero would be opaque colours. */
+static bool looks_painted(const cli_buffer *buffer) {
+    if (buffer->layout.type != LW_TYPE_U32 || buffer->layout.rank != 2)
+        return false;
+    const uint32_t *words = lw_buffer_data(buffer->memory);
+    bool any = false;
+    for (size_t i = 0; i < buffer->layout.count; i++) {
+        if (words[i] && words[i] >> 24 != UINT8_MAX)
+            return false;
+        any |= words[i] != 0;
+    }
+    return any;
+}
+
+/* The file to save the buffer in if it holds colours, or else NULL. */
+static const char *picture_name(const cli_session *session, const cli_buffer *buffer,
+                                lw_arena *arena) {
     for (size_t i = 0; i < session->launches.count; i++) {
         const cli_bindings *saves = &session->launches.items[i].saves;
         for (size_t k = 0; k < saves->count; k++) {
@@ -78,7 +93,7 @@ static const char *picture_name(const cli_session *session, const cli_buffer *bu
                 return path;
         }
     }
-    return NULL;
+    return looks_painted(buffer) ? lw_arena_printf(arena, "%s.png", buffer->name) : NULL;
 }
 
 static void reply_elements(call self, const cli_layout *layout, const void *data) {
@@ -101,7 +116,7 @@ void reply_buffers(call self, const cli_session *session) {
         const cli_buffer *buffer = session->buffers.items[i];
         if (!buffer->memory)
             continue;
-        const char *picture = picture_name(session, buffer);
+        const char *picture = picture_name(session, buffer, self.arena);
         reply_open(self.json, NULL, '{');
         reply_number(self.json, "number", i);
         reply_text(self.json, "name", buffer->name);

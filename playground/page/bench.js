@@ -119,7 +119,7 @@ export function open(next) {
 
 /** @param {string} what A finding's id, or a mnemonic. */
 async function explanation(what) {
-  const target = /^\s*\.target\s+(\w+)/m.exec(editor.text)?.[1] ?? "gfx1100";
+  const target = /^[ \t]*\.target\s+(\w+)/m.exec(editor.text)?.[1] ?? "gfx1100";
   const reply = await teacher.call("explain", what, target).catch(() => null);
   return reply?.text || reply?.findings[0]?.text || "";
 }
@@ -202,6 +202,13 @@ export const run = () =>
     else say(`Ran ${counted(steps, "wave instruction")}.`, "good");
   });
 
+/** @param {string} line Takes the place of the source's `run:` line. */
+function runWith(line) {
+  const old = /^[ \t]*(;|\/\/) run:.*/m;
+  editor.text = old.test(editor.text) ? editor.text.replace(old, line) : `${line}\n${editor.text}`;
+  run();
+}
+
 export const grade = () =>
   act("Checking…", async () => {
     const { puzzle, key } = sheet;
@@ -210,11 +217,23 @@ export const grade = () =>
     const source = editor.text;
     const [seed] = crypto.getRandomValues(new Uint32Array(1));
     const reply = await runner.call("grade", puzzle.name, puzzle.target, source, seed);
-    showResults(
-      reply,
-      source,
-      make("pre", { className: `verdict ${reply.status ? "error" : "good"}` }, reply.verdict),
+    const verdict = make(
+      "pre",
+      { className: `verdict ${reply.status ? "error" : "good"}` },
+      reply.verdict,
     );
+    const repeat = reply.runLine
+      ? [
+          button(
+            "Put this launch in the run: line, and run it",
+            () => runWith(reply.runLine),
+            "repeat",
+          ),
+        ]
+      : [];
+    showResults(reply, source);
+    // The verdict on a rejected answer speaks of "the errors above".
+    byId("report")[reply.runLine ? "prepend" : "append"](verdict, ...repeat);
     byId("results").scrollTop = 0;
     say(reply.status ? "Not solved yet." : "Solved.", reply.status ? "error" : "good");
     if (reply.status || key !== puzzleKey(puzzle)) return;

@@ -18,7 +18,7 @@
  * @property {string} name
  * @property {string} type
  * @property {number[]} shape
- * @property {string | null} picture The .png that it is saved as.
+ * @property {string | null} picture A .png to save it as, if it holds colours.
  * @property {boolean} changed
  * @property {string} text
  * @property {Float64Array} values Empty if there are too many to draw.

@@ -119,7 +119,9 @@ function pickable(buffer, onPick) {
   const reading = make(
     "span",
     { className: "reading", ariaLive: "polite" },
-    picture ? "" : `${valueText(buffer, range[0])} to ${valueText(buffer, range[1])}. `,
+    picture || range[0] > range[1]
+      ? ""
+      : `${valueText(buffer, range[0])} to ${valueText(buffer, range[1])}. `,
     "Click an element for its history.",
   );
   let chosen = 0;

@@ -171,11 +171,24 @@ class Playground(unittest.TestCase):
         self.assertEqual(self.page.source, puzzle["solution"])
         self.assertIn("solved", self.page.text("#reader .score"))
 
+    def test_a_failed_launch_can_be_run_again(self):
+        self.page.load("#puzzle=bug_ring")
+        self.page.click("#run")
+        self.assertEqual(self.page.texts(".finding"), [])
+        self.page.click("#grade")
+        found = self.page.texts(".finding pre:first-child")
+        self.assertIn("[race]", found[0])
+        self.page.click(".repeat")
+        self.assertEqual(self.page.texts(".finding pre:first-child"), found)
+
     def test_every_solution_passes_and_every_starter_fails(self):
         for puzzle in CONTENT["puzzles"]:
             for which, status in (("solution", 0), ("starter", 1)):
                 reply = self.page.call("grade", puzzle["name"], puzzle["target"], puzzle[which], 1)
                 self.assertEqual(reply.get("status"), status, f"{puzzle['name']} {which}: {reply}")
+            if "runLine" in reply:
+                again = re.sub("(?m)^; run:.*", reply["runLine"], puzzle["solution"])
+                self.assertEqual(self.page.call("run", again, False)["findings"], [])
 
     def test_every_listing_gives_the_native_results(self):
         pages = "".join(page["html"] for page in CONTENT["book"] + CONTENT["manual"])
