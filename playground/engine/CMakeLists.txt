@@ -8,7 +8,7 @@ include(${HOST_BUILD}/playground/library.cmake)
 # These need an operating system or a library; browser.c stands in for what the rest calls of them.
 set(left_out
   base/file device/host "device/.*/.*" api/load "dis/.*" "emu/vector/(avx.*|neon)"
-  "object/(bundle|dwarf_.*|elf_.*|hsa_elf|hsa_read|hsa_write_.*|node_msgpack|node_yaml)")
+  "object/(bundle.*|dwarf_.*|elf_.*|hsa_elf|hsa_read|hsa_write_.*|node_msgpack|node_yaml)")
 list(JOIN left_out "|" left_out)
 list(FILTER LIBRARY_SOURCES INCLUDE REGEX "\\.c$")
 list(FILTER LIBRARY_SOURCES EXCLUDE REGEX "/src/(${left_out})\\.c$")

@@ -1,6 +1,9 @@
+#include <sys/stat.h>
+
 #include "cli/cli.h"
 #include "cli/data/files.h"
 #include "cli/pipeline_cache.h"
+#include "object/bundle_replace.h"
 #include "object/container.h"
 
 enum {
@@ -10,7 +13,7 @@ enum {
 };
 
 typedef struct as_settings {
-    const char *output;
+    const char *output, *into;
     bool relocatable, raw, vendor_text;
     uint64_t max_errors;
     cli_cache_settings cache;
@@ -25,6 +28,8 @@ static const cli_option as_options[] = {
      "write the bytes of the code alone"},
     {"--vendor-text", "-S", NULL, cli_set_flag, offsetof(as_settings, vendor_text),
      "write text that the vendor's assembler takes"},
+    {"--into", NULL, "PROGRAM", cli_set_text, offsetof(as_settings, into),
+     "write a copy of a HIP program with this code in it"},
     {"--max-errors", NULL, "N", cli_set_number, offsetof(as_settings, max_errors),
      "stop after N errors (default 20; 0: no limit)"},
     {0},
@@ -62,6 +67,27 @@ static lw_status warn(lw_program *program, const as_settings *settings,
     return status;
 }
 
+/* Turns the code object in `bytes` into the program that holds it. */
+static lw_status put_into(const char *path, const lw_program *program, lw_report *report,
+                          lw_bytes *bytes) {
+    lw_bytes object = *bytes;
+    *bytes = (lw_bytes){0};
+    cli_input host;
+    lw_status status = cli_read_input(path, report, &host);
+    if (status == LW_OK)
+        status = lw_bundle_replace(host.name, &host.bytes, program, &object, report, bytes);
+    lw_bytes_free(&host.bytes);
+    lw_bytes_free(&object);
+    return status;
+}
+
+/* Whoever may read the copy may run it. */
+static void make_executable(const char *path) {
+    struct stat file;
+    if (!cli_names_stdout(path) && stat(path, &file) == 0 && S_ISREG(file.st_mode))
+        chmod(path, (file.st_mode & 0777) | (file.st_mode & 0444) >> 2);
+}
+
 static lw_status translate(const as_settings *settings, const cli_source_settings *source,
                            const char *path, const char *output, lw_report *report, lw_bytes *out) {
     lw_assemble_options options = cli_assemble_options(source);
@@ -90,6 +116,8 @@ static lw_status translate(const as_settings *settings, const cli_source_setting
         status = cli_make_pipeline_cache(program, &settings->cache, output, report, out);
     else if (status == LW_OK && !settings->vendor_text)
         status = lw_program_write(program, format, report, out);
+    if (status == LW_OK && settings->into)
+        status = put_into(settings->into, program, report, out);
     if (status == LW_OK && !settings->cache.wanted)
         status = warn(program, settings, source, report);
     lw_program_destroy(program);
@@ -99,9 +127,13 @@ static lw_status translate(const as_settings *settings, const cli_source_setting
 static lw_status assemble(const as_settings *settings, const cli_source_settings *source,
                           const char *path, lw_report *report) {
     const cli_cache_settings *cache = &settings->cache;
-    if (settings->relocatable + settings->raw + settings->vendor_text + cache->wanted > 1)
+    if (settings->relocatable + settings->raw + settings->vendor_text + cache->wanted +
+            (settings->into != NULL) >
+        1)
         return lw_report_fail(report, LW_USAGE_ERROR, NULL,
-                              "choose one of -c, --raw, -S and --pipeline-cache");
+                              "choose one of -c, --raw, -S, --into and --pipeline-cache");
+    if (settings->into && !settings->output)
+        return lw_report_fail(report, LW_USAGE_ERROR, NULL, "--into needs -o, to name the copy");
     if (!cache->wanted && (cache->threads[0] || cache->kernel || cache->device))
         return lw_report_fail(report, LW_USAGE_ERROR, NULL,
                               "--threads, --kernel and --device go with --pipeline-cache");
@@ -118,6 +150,8 @@ static lw_status assemble(const as_settings *settings, const cli_source_settings
     }
     if (status == LW_OK)
         status = cli_write_file(lw_bytes_text(&output), lw_bytes_text(&bytes), bytes.size, report);
+    if (status == LW_OK && settings->into)
+        make_executable(settings->output);
     lw_bytes_free(&bytes);
     lw_bytes_free(&output);
     return status;

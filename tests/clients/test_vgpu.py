@@ -139,6 +139,15 @@ class Hip(Case):
         )
         self.assertEqual(self.vgpu("--", "./module", "add.hsaco", "pick", "4").stdout, "1 2 5 10\n")
 
+    def test_edited_kernel_goes_back_into_the_program(self):
+        program, key = "./pipeline", 0x1234
+        for new_key in (0x4321, 0x777):
+            source = self.command(LANEWISE, "dis", program).stdout.replace(hex(key), hex(new_key))
+            (self.folder / "all.s").write_text(source + "\n.text\n.fill 5000, 4, 0xbf800000\n")
+            self.command(LANEWISE, "as", "all.s", "--into", program, "-o", f"with{new_key}")
+            program, key = f"./with{new_key}", new_key
+            self.assertEqual(self.vgpu("--", program).stdout, pipeline_output(key))
+
     def test_debugger_stops_in_a_kernel(self):
         self.assemble(ADD)
         program = ["./module", "add.hsaco", "add", "3"]
