@@ -37,8 +37,9 @@ test:
 test-clients: all
 	@scripts/need python judges drivers
 	@$(configure) -DLW_TESTS=ON
-	@$(compile) --target device_radv
+	@$(compile) --target device_radv docs_listings_test
 	@$(BUILD)/tests/device_radv
+	@$(BUILD)/tests/docs_listings_test --radv 'course/*-vulkan.md'
 	@tests/clients/run $(BUILD)
 
 # PARTS names what to measure, such as PARTS="matmul as"; the default is everything.

@@ -3,9 +3,14 @@
  * In a ```console block, `$ ` starts a command (which a trailing backslash continues) and the lines
  * below are its output, both streams together; a line `...` stands for any lines. An ```asm block
  * must assemble, and is kept as a file if its first line is `; NAME.s`. So is a ```c block whose
- * first line is `// NAME.cl`. */
+ * first line is `// NAME.cl`.
+ *
+ * A ```console radv block needs Mesa's driver and glslang. `make test-clients` installs them, and
+ * passes --radv to run the pages that have such blocks. */
 #include "cli/input.h"
 #include "support/support.h"
+
+static const char radv_fence[] = "```console radv";
 
 static lw_span take_line(lw_span *text) {
     lw_span line = cli_take_line(text);
@@ -85,15 +90,15 @@ static void keep_opencl(const char *folder, lw_span block) {
         write_text(format_text("%s/%s", folder, text_of(first) + strlen("// ")), text_of(block));
 }
 
-static void page_is_true(void **path) {
-    const char *folder = format_text("page-%s", strrchr(*path, '/') + 1);
+static void run_page(const char *path, bool with_radv) {
+    const char *folder = format_text("page-%s", strrchr(path, '/') + 1);
     run_ok("rm -rf %s && mkdir %s && cp -r '%s/examples' %s", folder, folder, SOURCE_DIR, folder);
-    lw_span page = lw_span_of((const char *)read_bytes(*path).data);
+    lw_span page = lw_span_of((const char *)read_bytes(path).data);
     for (take_until(&page, "```"); !lw_span_empty(page); take_until(&page, "```")) {
         lw_span fence = take_line(&page);
         lw_span block = take_until(&page, "```");
         assert_true(lw_span_is(take_line(&page), "```"));
-        if (lw_span_is(fence, "```console"))
+        if (lw_span_is(fence, "```console") || (with_radv && lw_span_is(fence, radv_fence)))
             run_transcript(folder, block);
         else if (lw_span_is(fence, "```asm"))
             assemble_listing(folder, block);
@@ -102,6 +107,19 @@ static void page_is_true(void **path) {
     }
 }
 
-int main(void) {
-    return test_each_file("{README.md,docs/*.md,course/*.md}", page_is_true);
+static void page_is_true(void **path) {
+    run_page(*path, false);
+}
+
+static void page_is_true_with_radv(void **path) {
+    assert_contains((const char *)read_bytes(*path).data, radv_fence);
+    run_page(*path, true);
+}
+
+/* usage: docs_listings_test [[--radv] PAGES] */
+int main(int count, char **words) {
+    if (count == 3 && strcmp(words[1], "--radv") == 0)
+        return test_each_file(words[2], page_is_true_with_radv);
+    return test_each_file(count == 2 ? words[1] : "{README.md,docs/*.md,course/*.md}",
+                          page_is_true);
 }
