@@ -91,8 +91,9 @@ static void close_card(lw_card *card) {
 }
 
 static uint32_t memory_flags(const lw_card_memory *memory) {
-    uint32_t flags = (uint32_t)KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE |
-                     KFD_IOC_ALLOC_MEM_FLAGS_EXECUTABLE | KFD_IOC_ALLOC_MEM_FLAGS_NO_SUBSTITUTE;
+    const uint32_t writable = 1U << 31; /* the header's macro shifts into the sign bit */
+    uint32_t flags =
+        writable | KFD_IOC_ALLOC_MEM_FLAGS_EXECUTABLE | KFD_IOC_ALLOC_MEM_FLAGS_NO_SUBSTITUTE;
     flags |= memory->in_vram ? KFD_IOC_ALLOC_MEM_FLAGS_VRAM : KFD_IOC_ALLOC_MEM_FLAGS_GTT;
     if (!memory->private)
         flags |= KFD_IOC_ALLOC_MEM_FLAGS_PUBLIC;
