@@ -25,6 +25,9 @@ typedef struct lw_device_options {
 LW_API lw_status lw_device_open_with(const char *name, const lw_device_options *options,
                                      lw_report *report, lw_device **device);
 
+/* The card's chip, such as "gfx1100", or NULL for the emulator. The text outlives the device. */
+LW_API const char *lw_device_target(const lw_device *device);
+
 /* Appends a line for each card that each path reaches, or for why that path reaches none. */
 LW_API void lw_describe_cards(lw_bytes *out);
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/report.h"
+#include "lanewise/devices.h"
 
 /* Large enough for a host library full of kernels, and an end to reading /dev/zero. */
 #define LARGEST_INPUT ((size_t)2 << 30)
@@ -46,7 +47,21 @@ static const char *add_definition(void *field, const char *text) {
 }
 
 /* Takes what `.target` takes. */
+/* NULL if there is no card that can be used. */
+static const char *native_target(void) {
+    lw_report *report = lw_report_create();
+    lw_device *card = NULL;
+    const char *chip =
+        lw_device_open("drm", report, &card) == LW_OK ? lw_device_target(card) : NULL;
+    lw_device_close(card);
+    lw_report_destroy(report);
+    return chip;
+}
+
 static const char *set_target(void *field, const char *text) {
+    text = strcmp(text, "native") == 0 ? native_target() : text;
+    if (!text)
+        return "a chip's name where `lanewise devices` lists no usable card";
     cli_source_settings *settings = field;
     const char *comma = strchr(text, ',');
     if (!comma)

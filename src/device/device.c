@@ -90,6 +90,10 @@ void lw_describe_cards(lw_bytes *out) {
     }
 }
 
+const char *lw_device_target(const lw_device *device) {
+    return device->chip ? device->chip->name : NULL;
+}
+
 lw_timing lw_device_timing(const lw_device *device) {
     return device->timing;
 }

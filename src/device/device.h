@@ -34,6 +34,7 @@ struct lw_device {
     lw_memory memory; /* its buffers' regions */
     LW_LIST(lw_buffer *) buffers;
     struct lw_card *card;
+    const lw_chip *chip; /* the card's */
     lw_timing timing;
 };
 

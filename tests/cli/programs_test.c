@@ -103,7 +103,6 @@ static void the_target_option_takes_what_the_directive_does(void **state) {
     assert_contains(run_ok("lanewise as -S add.s --target gfx1101,wave64").out,
                     "wavefront_size: 64");
     assert_refused("as add.s --target gfx1100,wave65", 2, "gfx1100,wave64");
-    assert_refused("as add.s --target native", 3, "not supported");
 }
 
 static void mangled_kernels_answer_to_their_names(void **state) {

@@ -1,5 +1,6 @@
 """Unmodified RADV and HIP on the virtual GPU."""
 
+import json
 import os
 import re
 import subprocess
@@ -21,6 +22,42 @@ ADD = """.target gfx1100
     v_add_nc_u32 v2, s6, v2
     global_store_b32 v1, v2, s[4:5]
     s_endpgm
+"""
+
+# Copies four words of its own dispatch packet.
+PACKET = """.amdgcn_target "amdgcn-amd-amdhsa--gfx1100"
+.globl copy
+.type copy, @function
+.p2align 8
+copy:
+    s_load_b64 s[4:5], s[2:3], 0
+    v_lshlrev_b32 v0, 2, v0
+    global_load_b32 v1, v0, s[0:1] offset:OFFSET
+    s_waitcnt 0
+    global_store_b32 v0, v1, s[4:5]
+    s_endpgm
+.rodata
+.p2align 6
+.amdhsa_kernel copy
+    .amdhsa_user_sgpr_dispatch_ptr 1
+    .amdhsa_user_sgpr_kernarg_segment_ptr 1
+    .amdhsa_enable_private_segment 1
+    .amdhsa_group_segment_fixed_size 128
+    .amdhsa_private_segment_fixed_size 16
+    .amdhsa_kernarg_size 12
+    .amdhsa_next_free_vgpr 2
+    .amdhsa_next_free_sgpr 6
+.end_amdhsa_kernel
+.amdgpu_metadata
+amdhsa.version: [1, 2]
+amdhsa.target: amdgcn-amd-amdhsa--gfx1100
+amdhsa.kernels:
+  - {.name: copy, .symbol: copy.kd, .kernarg_segment_size: 12, .kernarg_segment_align: 8,
+     .group_segment_fixed_size: 128, .private_segment_fixed_size: 16, .wavefront_size: 32,
+     .sgpr_count: 6, .vgpr_count: 2, .max_flat_workgroup_size: 256,
+     .args: [{.offset: 0, .size: 8, .value_kind: global_buffer, .address_space: global},
+             {.offset: 8, .size: 4, .value_kind: by_value}]}
+.end_amdgpu_metadata
 """
 
 
@@ -147,6 +184,20 @@ class Hip(Case):
             self.command(LANEWISE, "as", "all.s", "--into", program, "-o", f"with{new_key}")
             program, key = f"./with{new_key}", new_key
             self.assertEqual(self.vgpu("--", program).stdout, pipeline_output(key))
+
+    def test_our_packet_agrees_with_hips(self):
+        run = [LANEWISE, "run", "add.s", "--device", "kfd", "--threads", "4", "--json"]
+        run += ["--arg", "u32x4:7", "--arg", "u32:5"]
+        hips, ours = [], []
+        for offset in (0, 16):
+            self.assemble(PACKET.replace("OFFSET", str(offset)))
+            printed = self.vgpu("--", "./module", "add.hsaco", "copy", "4").stdout
+            hips += map(int, printed.split())
+            ours += json.loads(self.vgpu("--", *run).stdout)["buffers"][0]["values"]
+        self.assertEqual(hips[0] & 0xFF, ours[0] & 0xFF)
+        self.assertEqual((hips[0] >> 16, ours[0] >> 16), (3, 1))
+        self.assertEqual(hips[1:], ours[1:])
+        self.assertEqual(ours[-2:], [16, 128])
 
     def test_debugger_stops_in_a_kernel(self):
         self.assemble(ADD)

@@ -137,11 +137,11 @@ static void what_a_card_cannot_do_is_refused(void **state) {
 }
 
 /* Libraries make some calls that they can do without, and then the result must be right. */
-unsigned fail_each_call(const char *on) {
+unsigned fail_each_call(const char *name) {
     unsigned stopped = 0;
     for (unsigned call = 1;; call++) {
         command_result result = on_vgpu(format_text("--fail-call %u", call),
-                                        format_text("run " SAXPY " --timeout 3 --device %s", on));
+                                        format_text("run " SAXPY " --timeout 3 --device %s", name));
         bool clean = result.status == 0 ? strstr(result.out, "[1 3 5 7 ") != NULL
                                         : result.status == 2 && strstr(result.err, ": error: ");
         if (!clean || strstr(result.err, "never freed"))

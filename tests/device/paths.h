@@ -9,9 +9,9 @@ command_result on_vgpu(const char *vgpu_options, const char *arguments);
 void assert_fails(command_result result, int status, const char *message);
 
 /* Returns how many tests failed. */
-int test_path(const char *device);
+int test_path(const char *name);
 
 /* Fails each driver call in turn. Returns how many of them stopped the run. */
-unsigned fail_each_call(const char *device);
+unsigned fail_each_call(const char *name);
 
 #endif

@@ -85,6 +85,9 @@ static lw_status check_target(const char *target, lw_report *report) {
     if (status != LW_OK)
         lw_report_fail(report, status, NULL, "%s", lw_bytes_text(&why));
     lw_bytes_free(&why);
+    if (status == LW_OK && strncmp(target, "gfx110", 6) != 0)
+        return lw_report_fail(report, LW_UNSUPPORTED, NULL,
+                              "SPIR-V is supported for gfx1100 to gfx1103, not for %s", target);
     return status;
 }
 

@@ -20,6 +20,10 @@ lw_status lw_card_open(lw_device *device, unsigned index, const lw_device_option
         return lw_report_fail(report, LW_UNSUPPORTED, NULL,
                               "%s is %s; only RDNA3 cards (gfx1100 to gfx1103) are supported",
                               card->location, card->chip);
+    lw_bytes why = {0};
+    if (status == LW_OK && lw_find_chip(lw_span_of(card->chip), &device->chip, &why) != LW_OK)
+        status = lw_card_fail(card, "%s", lw_bytes_text(&why));
+    lw_bytes_free(&why);
     return status == LW_OK ? card->driver->start(card) : status;
 }
 
@@ -238,7 +242,7 @@ static lw_status plan_job(lw_card *card, const lw_grid *grid, const lw_launch *l
     card->report = report;
     card->launch = launch;
     const lw_chip *chip = grid->program->target.chip;
-    *job = (lw_job){0};
+    *job = (lw_job){.grid = grid};
     if (chip->isa->uses_container)
         return lw_report_fail(report, LW_UNSUPPORTED, grid->program->name,
                               "code for %s runs in the emulator only", chip->name);

@@ -4,7 +4,7 @@
 #include "base/report.h"
 #include "object/link.h"
 
-_Static_assert((int)LW_PACKET_BYTES <= (int)LW_JOB_PACKET_BYTES, "the packet must fit");
+_Static_assert(LW_JOB_PACKET_BYTES - LW_PACKET_BYTES >= 0, "the packet must fit");
 
 enum { WAVES_PER_COMPUTE_UNIT = 32, SCRATCH_BUDGET = 256 << 20 };
 

@@ -36,7 +36,8 @@ static void name_chip(lw_card *card, const char *device_name) {
 
 static bool is_radv(lw_vulkan *vulkan) {
     VkPhysicalDeviceDriverProperties driver = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
+        .driverID = VK_DRIVER_ID_MAX_ENUM};
     VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                        .pNext = &driver};
     vulkan->call.vkGetPhysicalDeviceProperties2(vulkan->physical, &all);

@@ -124,7 +124,7 @@ static void add_parameters(const lw_spirv_interface *interface, lw_arena *arena,
 
 lw_status lw_spirv_to_kernel(const char *name, const char *target,
                              const lw_spirv_interface *interface, const lw_bytes *cache,
-                             lw_report *report, lw_program **made) {
+                             lw_report *report, lw_program **program) {
     lw_radv_shader shader;
     lw_status status = lw_radv_read(cache, report, &shader);
     if (status != LW_OK)
@@ -132,18 +132,17 @@ lw_status lw_spirv_to_kernel(const char *name, const char *target,
     lw_bytes text = {0};
     print_source(interface, &shader, &text);
     lw_assemble_options options = {.target = target, .wave64 = shader.wave_size == 64};
-    status = lw_assemble(name, lw_bytes_text(&text), text.size, &options, report, made);
+    status = lw_assemble(name, lw_bytes_text(&text), text.size, &options, report, program);
     lw_bytes_free(&text);
     if (status != LW_OK)
         return status;
-    lw_program *program = *made;
-    lw_kernel *kernel = &program->kernels.items[0];
+    lw_kernel *kernel = &(*program)->kernels.items[0];
     /* The user never saw the text, so no message may point into it. */
-    program->sections.items[kernel->section].lines.count = 0;
+    (*program)->sections.items[kernel->section].lines.count = 0;
     kernel->declared = (lw_line){0};
-    kernel->name = lw_arena_string(&program->arena, interface->entry);
+    kernel->name = lw_arena_string(&(*program)->arena, interface->entry);
     memcpy(kernel->required_threads, shader.threads, sizeof shader.threads);
-    add_parameters(interface, &program->arena, kernel);
+    add_parameters(interface, &(*program)->arena, kernel);
     return LW_OK;
 }
 
