@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -205,3 +206,33 @@ class Hip(Case):
         typed = "stepi 7\nprint v2\nquit\n"
         done = self.command(LANEWISE, "vgpu", "--debug", "add", "--", *program, typed=typed)
         self.assertRegex(done.stdout, r"(?s)v2 =.*5\* 6\* 7\*.*\n5 6 7 3\n$")
+
+
+class TritonOverride(Case):
+    """The steps of docs/triton.md."""
+
+    def shift(self, *settings, options=()):
+        libraries = Path(os.environ["HIP_PREFIX"]) / "lib"
+        # HIP needs its own libstdc++, and Triton would load the system's first.
+        hip = [f"LD_LIBRARY_PATH={libraries}", f"TRITON_LIBHIP_PATH={libraries}/libamdhip64.so"]
+        program = ["TRITON_CACHE_DIR=cache", sys.executable, HERE / "hip/shift.py"]
+        return self.vgpu(*options, "--", "env", *hip, *settings, *program).stdout.split()[-1]
+
+    def test_edited_kernel_goes_back_into_triton(self):
+        always = "TRITON_ALWAYS_COMPILE=1"
+        dump = ["TRITON_KERNEL_DUMP=1", "TRITON_DUMP_DIR=dump"]
+        override = ["TRITON_KERNEL_OVERRIDE=1", "TRITON_OVERRIDE_DIR=edited"]
+        self.assertEqual(self.shift(always, *dump, options=["--capture", "saved"]), "{7.0}")
+        self.command(LANEWISE, "run", "saved/0001-shift/kernel.s")
+
+        (dumped,) = self.folder.glob("dump/*/shift.hsaco")
+        source = self.command(LANEWISE, "dis", dumped).stdout
+        (self.folder / "shift.s").write_text(source.replace("v_add_f32", "v_mul_f32"))
+        edited = self.folder / "edited" / dumped.parent.name
+        edited.mkdir(parents=True)
+        self.command(LANEWISE, "as", "shift.s", "-o", edited / "shift.hsaco")
+
+        self.assertEqual(self.shift(*override), "{7.0}", "the cache comes before the override")
+        self.assertEqual(self.shift(always, *override, options=["--check"]), "{12.0}")
+        self.assertEqual(self.shift(), "{12.0}", "the edit stays in the cache")
+        self.assertEqual(self.shift(always), "{7.0}")
