@@ -51,6 +51,16 @@ static lw_status explain_code(lw_target target, const lw_bytes *code, lw_report 
     return LW_USAGE_ERROR;
 }
 
+/* A line copied from a kernel may use its labels and names, and so have no encoding alone. */
+static void explain_mnemonic(lw_target target, const char *line, lw_bytes *out) {
+    line += strspn(line, " \t");
+    lw_span mnemonic = {line, line + strcspn(line, " \t")};
+    if (target.chip->isa->manual->explain_name(target, mnemonic, out))
+        lw_bytes_puts(
+            out, "\nThat is the instruction in general, since the line does not assemble by "
+                 "itself.\nFor its own bits, write registers and numbers in place of any names.\n");
+}
+
 static lw_status explain_source(lw_target target, const char *line, lw_report *report,
                                 lw_bytes *out) {
     lw_assemble_options options = {.target = target.chip->name, .wave64 = target.wave_size == 64};
@@ -62,6 +72,8 @@ static lw_status explain_source(lw_target target, const char *line, lw_report *r
     if (status == LW_OK)
         status = code.size ? explain_code(target, &code, report, out)
                            : lw_report_fail(report, LW_USAGE_ERROR, NULL, "that is no instruction");
+    if (status == LW_KERNEL_ERROR)
+        explain_mnemonic(target, line, out);
     lw_bytes_free(&code);
     lw_program_destroy(program);
     return status;

@@ -68,6 +68,7 @@ typedef struct lw_frame {
     lw_statement statement;
     lw_origin_id caller; /* made when first needed */
     lw_line row;         /* if set, the line table has this in place of the frame's own lines */
+    lw_line call;        /* the line that uses the macro, until the line table has it */
     size_t condition_count;
     bool was_used; /* so its buffers are to be freed */
     lw_bytes expansion;

@@ -18,12 +18,24 @@ lw_line lw_asm_row(const lw_assembler *as) {
                      .column = (uint32_t)(statement->text.start - statement->base) + 1};
 }
 
+/* A line that uses a macro gets an empty row before the macro's first, for breakpoints. */
+static void add_calls(lw_assembler *as, lw_section *section) {
+    for (lw_frame *frame = as->frames; frame <= as->frame; frame++) {
+        frame->call.offset = (uint32_t)section->bytes.size;
+        if (frame->call.line)
+            LW_PUSH(section->lines, frame->call);
+        frame->call.line = 0;
+    }
+}
+
 void lw_asm_add_row(lw_assembler *as) {
     lw_section *section = lw_asm_section(as);
     if (!(section->flags & LW_SECTION_CODE))
         return;
     lw_line row = as->has_debug_line ? as->debug_line : lw_asm_row(as);
     row.offset = (uint32_t)section->bytes.size;
+    if (!as->has_debug_line)
+        add_calls(as, section);
     const lw_line *last = section->lines.count ? &LW_LAST(section->lines) : NULL;
     if (!last || last->line != row.line || last->column != row.column || last->file != row.file)
         LW_PUSH(section->lines, row);

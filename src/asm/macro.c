@@ -99,6 +99,8 @@ bool lw_asm_call_macro(lw_assembler *as, lw_macro *macro, lw_span *text) {
     /* A macro from another file counts as one instruction of its user's. */
     if (macro->body.file != caller.file)
         frame->row = caller;
+    else
+        frame->call = caller;
     substitution with = {macro->parameters, as->arguments.items, macro->parameter_count,
                          macro->uses++, true};
     bool good = expand(as, &macro->body, &with);

@@ -21,7 +21,7 @@ lw_frame *lw_asm_push(lw_assembler *as, lw_frame_kind kind, const char *name) {
     frame->rest = (lw_span){0};
     frame->statement = (lw_statement){0};
     frame->caller = 0;
-    frame->row = (lw_line){0};
+    frame->row = frame->call = (lw_line){0};
     frame->condition_count = as->conditions.count;
     return frame;
 }

@@ -147,4 +147,13 @@ lw_status lw_replay_why(lw_debugger *debugger, const lw_location *location,
 
 #define LW_OWNER(pointer, type, member) ((type *)((char *)(pointer) - offsetof(type, member)))
 
+/* The bytes of the register file that an instruction names. */
+static inline unsigned lw_use_start(const lw_register_use *use) {
+    return 4U * use->slot + (use->halves == LW_HIGH_HALF ? 2 : 0);
+}
+
+static inline unsigned lw_use_end(const lw_register_use *use) {
+    return 4U * (use->slot + use->words) - (use->halves == LW_LOW_HALF ? 2 : 0);
+}
+
 #endif

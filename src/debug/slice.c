@@ -77,15 +77,48 @@ static lw_location place_accessed(const lw_op *op, const lw_wave *wave, unsigned
                          .size = op->access.bytes};
 }
 
+static bool takes_part(const lw_op *op, const lw_wave *wave, unsigned lane) {
+    lw_value only = op->sources[LW_ONLY];
+    uint64_t allowed = only.kind == LW_NOTHING ? UINT64_MAX : lw_wave_read(wave, only, 0);
+    return (op->result.kind == LW_SCALAR ? allowed : allowed & lw_wave_exec(wave)) >> lane & 1;
+}
+
+static void follow_data(slicer *slice, unsigned index, unsigned word, unsigned lane,
+                        bool is_address) {
+    const lw_op *op = &slice->instruction->ops[index];
+    for (unsigned source = LW_DATA; source <= LW_DATA_MORE; source++)
+        if (word < op->sources[source].words)
+            follow(slice, index, lw_word(op->sources[source], word), lane, is_address);
+}
+
+/* An atomic finds what the lanes below it have left. Returns whether any of the old value is in
+ * that. */
+static bool follow_lanes_below(slicer *slice, unsigned index, unsigned word, unsigned lane,
+                               bool is_address) {
+    const lw_op *op = &slice->instruction->ops[index];
+    const lw_wave *wave = slice->before[index];
+    lw_location own = place_accessed(op, wave, lane);
+    while (lane-- > 0) {
+        lw_location other = place_accessed(op, wave, lane);
+        if (!takes_part(op, wave, lane) || other.storage != own.storage ||
+            other.address != own.address || other.lane != own.lane)
+            continue;
+        follow_data(slice, index, word, lane, is_address);
+        if (op->access.update == LW_MOVE)
+            return false;
+    }
+    return true;
+}
+
 static void follow_access(slicer *slice, unsigned index, unsigned word, unsigned lane, bool loads,
                           bool is_address) {
     const lw_op *op = &slice->instruction->ops[index];
     const lw_wave *wave = slice->before[index];
-    lw_value only = op->sources[LW_ONLY];
     lw_location from = place_accessed(op, wave, lane);
     from.address += 4 * word;
     from.size = LW_MIN(from.size, 4);
-    if (loads && (only.kind == LW_NOTHING || (lw_wave_read(wave, only, 0) >> lane & 1)))
+    if (loads && takes_part(op, wave, lane) &&
+        (op->opcode != LW_ATOMIC || follow_lanes_below(slice, index, word, lane, is_address)))
         add_use(slice, from, is_address);
     /* A pointer's upper word is seldom of interest. */
     follow(slice, index, lw_word(op->sources[LW_BASE], 0), lane, true);
@@ -143,43 +176,92 @@ static void follow_op(slicer *slice, unsigned index, unsigned word, unsigned lan
     }
 }
 
-static void follow_store(slicer *slice, unsigned index, const lw_location *written, unsigned lane) {
+/* A bit for each byte of `whole` that lies from `start` up to `end`. */
+static unsigned bytes_within(const lw_location *whole, uint64_t start, uint64_t end) {
+    unsigned bytes = 0;
+    for (unsigned i = 0; i < whole->size; i++)
+        bytes |= (unsigned)(whole->address + i >= start && whole->address + i < end) << i;
+    return bytes;
+}
+
+/* Follows one lane's store to those of the `wanted` bytes that it reaches, and returns them. */
+static unsigned follow_store(slicer *slice, unsigned index, const lw_location *written,
+                             unsigned lane, unsigned wanted) {
     const lw_op *op = &slice->instruction->ops[index];
     lw_location to = place_accessed(op, slice->before[index], lane);
-    for (unsigned word = 0; to.storage == written->storage && word * 4 < to.size; word++) {
+    if (to.storage != written->storage || (to.storage == LW_IN_PRIVATE && lane != written->lane))
+        return 0;
+    unsigned reached = 0;
+    for (unsigned word = 0; word * 4 < to.size; word++) {
         uint64_t start = to.address + 4 * word;
-        if (start >= written->address + written->size ||
-            start + LW_MIN(to.size, 4) <= written->address)
+        unsigned bytes = wanted & bytes_within(written, start, start + LW_MIN(to.size, 4));
+        if (!bytes)
             continue;
-        for (unsigned source = LW_DATA; source <= LW_DATA_MORE; source++)
-            if (word < op->sources[source].words)
-                follow(slice, index, lw_word(op->sources[source], word), lane, false);
+        reached |= bytes;
+        follow_data(slice, index, word, lane, false);
         bool builds_on_old = op->opcode == LW_ATOMIC && op->access.update != LW_MOVE;
         follow_access(slice, index, word, lane, builds_on_old, false);
     }
+    return reached;
 }
 
-static void follow_result(slicer *slice, const lw_location *written, unsigned lane) {
-    const lw_instruction *instruction = slice->instruction;
-    for (unsigned i = 0; i < instruction->op_count; i++) {
-        const lw_op *op = &instruction->ops[i];
-        if (op->opcode == LW_WRITE_INDEXED && written->storage <= LW_IN_VECTOR)
-            follow(slice, i, op->sources[2], lane, false);
-        if ((op->opcode == LW_STORE || op->opcode == LW_ATOMIC) && written->storage > LW_IN_VECTOR)
-            follow_store(slice, i, written, lane);
+/* The last store to a byte counts. Returns the bytes that none reaches. */
+static unsigned follow_stores(slicer *slice, const lw_location *written) {
+    unsigned left = (1U << written->size) - 1;
+    for (unsigned i = slice->instruction->op_count; i-- > 0;) {
+        const lw_op *op = &slice->instruction->ops[i];
+        if (op->opcode != LW_STORE && op->opcode != LW_ATOMIC)
+            continue;
+        for (unsigned lane = slice->before[i]->lanes; left && lane-- > 0;)
+            if (takes_part(op, slice->before[i], lane))
+                left &= ~follow_store(slice, i, written, lane, left);
     }
-    if (written->storage > LW_IN_VECTOR)
-        return;
+    return left;
+}
+
+/* Returns the bytes that the instruction leaves alone. */
+static unsigned follow_registers(slicer *slice, const lw_location *written, unsigned lane) {
+    const lw_instruction *instruction = slice->instruction;
+    unsigned kind = written->storage == LW_IN_VECTOR ? LW_VECTOR : LW_SCALAR;
+    unsigned left = (1U << written->size) - 1;
+    for (unsigned i = 0; i < instruction->op_count; i++) {
+        if (instruction->ops[i].opcode == LW_WRITE_INDEXED) {
+            follow(slice, i, instruction->ops[i].sources[2], lane, false);
+            left = 0;
+        }
+    }
     for (uint64_t slot = written->address / 4; slot * 4 < written->address + written->size;
          slot++) {
-        lw_value word = written->storage == LW_IN_VECTOR ? lw_vector((unsigned)slot, 1)
-                                                         : lw_scalar((unsigned)slot, 1);
+        lw_value word =
+            kind == LW_VECTOR ? lw_vector((unsigned)slot, 1) : lw_scalar((unsigned)slot, 1);
         for (unsigned i = instruction->op_count; i-- > 0;) {
             if (lw_overlap(instruction->ops[i].result, word)) {
                 follow(slice, i + 1, word, lane, false);
                 break;
             }
         }
+    }
+    for (unsigned i = 0; i < instruction->write_count; i++) {
+        const lw_register_use *use = &instruction->writes[i];
+        if (use->kind == kind)
+            left &= ~bytes_within(written, lw_use_start(use), lw_use_end(use));
+    }
+    return left;
+}
+
+/* A value may be put together by several instructions, as a pixel is from its channels. What this
+ * one left of it is listed in aligned pieces no larger than the part that it wrote. */
+static void add_kept(slicer *slice, const lw_location *written, unsigned kept) {
+    unsigned own = written->size - (unsigned)__builtin_popcount(kept);
+    for (unsigned at = 0, size = 1; at < written->size; at += size) {
+        size = 4;
+        while (size > 1 && (size > own || at % size || (~kept >> at & ((1U << size) - 1))))
+            size /= 2;
+        lw_location piece = *written;
+        piece.address += at;
+        piece.size = size;
+        if (kept >> at & 1)
+            add_use(slice, piece, false);
     }
 }
 
@@ -204,7 +286,9 @@ void lw_slice_instruction(lw_wave *wave, const lw_location *written, unsigned la
         lw_step steps[] = {{.origin = &origin}, {.run = lw_find_exit_step(NULL)}};
         lw_step_any(steps, slice.before[i]);
     }
-    follow_result(&slice, written, lane);
+    add_kept(&slice, written,
+             written->storage > LW_IN_VECTOR ? follow_stores(&slice, written)
+                                             : follow_registers(&slice, written, lane));
     for (unsigned i = 0; i < instruction->op_count; i++)
         free(slice.before[i]);
     free((void *)slice.before);

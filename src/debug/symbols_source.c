@@ -104,6 +104,24 @@ static bool is_in_file(const lw_program *program, const lw_line *row, const char
     return row->line && name && strcmp(name, file) == 0;
 }
 
+/* An empty row is a line that uses a macro, whose code follows. */
+static bool is_macro_call(const lw_section *section, size_t index) {
+    const lw_line *row = &section->lines.items[index];
+    return index + 1 < section->lines.count && row[1].offset == row->offset && row[1].line;
+}
+
+static void note_macro_calls(lw_symbols *symbols, const char *file, uint32_t line) {
+    const lw_program *program = symbols->program;
+    for (size_t i = 0; i < program->sections.count; i++) {
+        const lw_section *section = &program->sections.items[i];
+        for (size_t j = 0; j < section->lines.count; j++) {
+            const lw_line *row = &section->lines.items[j];
+            if (row->line == line && is_macro_call(section, j) && is_in_file(program, row, file))
+                LW_PUSH(symbols->addresses, LW_IMAGE_ADDRESS + section->address + row->offset);
+        }
+    }
+}
+
 static uint32_t next_line_with_code(const lw_program *program, const char *file, uint32_t line) {
     uint32_t best = UINT32_MAX;
     for (size_t i = 0; i < program->sections.count; i++) {
@@ -112,6 +130,7 @@ static uint32_t next_line_with_code(const lw_program *program, const char *file,
             const lw_line *row = &section->lines.items[j];
             bool has_code = j + 1 < section->lines.count ? row[1].offset > row->offset
                                                          : row->offset < section->bytes.size;
+            has_code |= is_macro_call(section, j);
             if (has_code && row->line >= line && row->line < best && is_in_file(program, row, file))
                 best = row->line;
         }
@@ -155,6 +174,7 @@ size_t lw_symbols_line_addresses(lw_symbols *symbols, const char *file, uint32_t
                                  const uint64_t **addresses) {
     symbols->addresses.count = 0;
     uint32_t found = next_line_with_code(symbols->program, file, *line);
+    note_macro_calls(symbols, file, found);
     for (size_t i = 0; found != UINT32_MAX && i < symbols->functions.count; i++) {
         uint64_t from = symbols->functions.items[i].address;
         uint64_t to = from + symbols->functions.items[i].size;

@@ -16,8 +16,7 @@ static bool is_among(const lw_location *location, unsigned kind, uint64_t first,
 static bool names_it(const lw_location *location, const lw_instruction *instruction) {
     for (unsigned i = 0; i < instruction->write_count; i++) {
         const lw_register_use *use = &instruction->writes[i];
-        if (is_among(location, use->kind, 4U * use->slot + (use->halves == LW_HIGH_HALF ? 2 : 0),
-                     4U * (use->slot + use->words) - (use->halves == LW_LOW_HALF ? 2 : 0)))
+        if (is_among(location, use->kind, lw_use_start(use), lw_use_end(use)))
             return true;
     }
     return false;

@@ -130,6 +130,9 @@ static void put_sequence(writer *w, lw_section *table, uint32_t index) {
         lw_line row = code->lines.items[i];
         if (row.offset >= code->bytes.size)
             break;
+        if (i + 1 < code->lines.count && code->lines.items[i + 1].offset == row.offset &&
+            row.line && code->lines.items[i + 1].line)
+            continue;
         row.file = row.line ? w->numbers[row.file] : i ? state.file : 0;
         if (row.file != state.file) {
             put_byte(out, DW_LNS_set_file);

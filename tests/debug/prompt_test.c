@@ -154,6 +154,52 @@ static void lines_repeat_and_calls_are_stepped_over(void **state) {
     assert_ends("shapes.s", "si 4;rsi 2;p s4", "s4 = 1\n");
 }
 
+static void a_macro_stops_where_it_is_used_and_shows_its_arguments(void **state) {
+    (void)state;
+    write_text("macros.s", ".target gfx1100\n"
+                           ".macro add n\n s_add_u32 s4, s4, \\n\n.endm\n"
+                           ".macro both\n add 10\n add 20\n.endm\n"
+                           ".kernel macros\n"
+                           " s_mov_b32 s4, 0\n add 1\n both\n add 2\n s_endpgm\n");
+    assert_ends("macros.s", "b 12;r;p s4", "s_add_u32 s4, s4, 10\ns4 = 1\n");
+    assert_ends("macros.s", "b 7;r;p s4", "s4 = 11\n");
+    assert_ends("macros.s", "until 13;p s4", "s4 = 31\n");
+    assert_contains(debug("macros.s", "b 14;r;why s4").out, "macros.s:3  s_add_u32 s4, s4, 20");
+}
+
+static void why_names_every_part_of_a_value(void **state) {
+    (void)state;
+    write_text("parts.s", "; run: --threads 4 --arg y=u32[4]\n"
+                          ".target gfx1100\n"
+                          ".kernel parts, y: u32*\n"
+                          "    s_load_b64 s[4:5], args, y\n"
+                          "    v_add_nc_u32 v1, 10, v0\n" /* line 5 */
+                          "    v_mov_b32 v2, 0\n"
+                          "    s_waitcnt lgkmcnt(0)\n"
+                          "    global_atomic_add_u32 v3, v2, v1, s[4:5] glc\n"
+                          "    global_atomic_swap_b32 v4, v2, v1, s[4:5] offset:4 glc\n"
+                          "    global_store_b8 v0, v1, s[4:5] offset:8\n" /* line 10 */
+                          "    global_store_b8 v2, v2, s[4:5] offset:12\n"
+                          "    global_store_b8 v2, v1, s[4:5] offset:13\n"
+                          "    s_mov_b32 s6, 6\n"
+                          "    s_mov_b32 s7, 7\n"
+                          "    s_endpgm\n");
+    static const struct {
+        const char *value, *has, *lacks;
+    } cases[] = {
+        {"y[0]", "v1[0] = 10  parts.s:5", "never"},    {"v3[2]", "v1[1] = 11  parts.s:5", "v1[2]"},
+        {"v4[2]", "v1[1] = 11  parts.s:5", "y[1]"},    {"y[2]", "v1[0] = 10  parts.s:5", "y[3]"},
+        {"y[3]", "parts.s:11  global_store", "v1[2]"}, {"s[6:7]", "s6 = 6  parts.s:13", "never"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char commands[64];
+        snprintf(commands, sizeof commands, "b 15;r;why -values %s", cases[i].value);
+        const char *out = debug("parts.s", commands).out;
+        assert_contains(out, cases[i].has);
+        assert_null(strstr(out, cases[i].lacks));
+    }
+}
+
 static void compiled_code_steps_by_its_source(void **state) {
     (void)state;
     const char *out = debug("calls.cl", "b divisor;r;d;finish;where;finish;where").out;
@@ -298,6 +344,8 @@ int main(void) {
         cmocka_unit_test(mistakes_are_named_and_change_nothing),
         cmocka_unit_test(conditions_pick_a_wave_and_a_lane),
         cmocka_unit_test(lines_repeat_and_calls_are_stepped_over),
+        cmocka_unit_test(a_macro_stops_where_it_is_used_and_shows_its_arguments),
+        cmocka_unit_test(why_names_every_part_of_a_value),
         cmocka_unit_test(compiled_code_steps_by_its_source),
         cmocka_unit_test(grids_mark_inactive_changed_and_pending),
         cmocka_unit_test(edits_become_part_of_the_run),

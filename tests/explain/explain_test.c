@@ -62,6 +62,10 @@ static void what_is_nothing_gets_a_reason(void **state) {
     command_result result = run_command("lanewise explain v_fmca_f32");
     assert_int_not_equal(result.status, 0);
     assert_contains(result.err, "did you mean `v_fmac_f32`?");
+    result = run_command("lanewise explain '    s_cbranch_scc1 again'");
+    assert_int_equal(result.status, LW_KERNEL_ERROR);
+    assert_contains(result.err, "unknown name `again`");
+    assert_contains(result.out, "s_cbranch_scc1\n  Does ");
     result = run_command("lanewise explain 0806");
     assert_int_equal(result.status, LW_USAGE_ERROR);
     assert_contains(result.err, "no whole gfx1100 instruction");

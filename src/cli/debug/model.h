@@ -119,6 +119,9 @@ uint32_t cli_debug_group_waves(const cli_debug *debug);
 cli_short_text cli_debug_wave_text(const cli_debug *debug, lw_wave_id wave);
 /* "file:line", or "kernel+0x1c" where no line is known. */
 void cli_debug_print_place(const cli_debug *debug, uint64_t address, lw_bytes *out);
+/* The line is the instruction, and has none of a macro's parameters to leave the reader guessing.
+ */
+bool cli_line_says_it_all(const lw_decoded *decoded, const lw_place *place);
 
 /* Moving */
 

@@ -128,6 +128,10 @@ void cli_debug_put(const cli_debug *debug, const char *style, const char *text, 
         lw_bytes_puts(out, text);
 }
 
+bool cli_line_says_it_all(const lw_decoded *decoded, const lw_place *place) {
+    return decoded->is_line && place->text[strcspn(place->text, "\\;")] != '\\';
+}
+
 /* A compiler records whole paths. */
 static const char *from_here(const char *path) {
     char here[PATH_MAX];
@@ -173,7 +177,8 @@ void cli_debug_print_line(cli_debug *debug, uint64_t pc, lw_bytes *out) {
     lw_decoded decoded;
     if (place.text)
         lw_bytes_printf(out, "%-7u %s\n", place.line, place.text);
-    if (lw_symbols_decode(debug->symbols, pc, &decoded, NULL) && !decoded.is_line)
+    if (lw_symbols_decode(debug->symbols, pc, &decoded, NULL) &&
+        !cli_line_says_it_all(&decoded, &place))
         cli_debug_print_instruction(debug, pc, false, out);
 }
 

@@ -55,7 +55,7 @@ static void print_instruction(const cli_tree *tree, const lw_cause *cause, const
     lw_span line = lw_span_trim(lw_span_of(place.text ? place.text : ""));
     lw_decoded decoded = {0};
     lw_symbols_decode(symbols, cause->pc, &decoded, NULL);
-    if (decoded.is_line) {
+    if (cli_line_says_it_all(&decoded, &place)) {
         const char *slashes = strstr(line.start, "//");
         line.end = line.start + strcspn(line.start, ";");
         line.end = slashes && slashes < line.end ? slashes : line.end;
