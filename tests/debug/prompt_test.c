@@ -183,17 +183,22 @@ static void why_names_every_part_of_a_value(void **state) {
                           "    global_store_b8 v2, v1, s[4:5] offset:13\n"
                           "    s_mov_b32 s6, 6\n"
                           "    s_mov_b32 s7, 7\n"
+                          "    v_mov_b16 v1.h, 5\n"
                           "    s_endpgm\n");
     static const struct {
         const char *value, *has, *lacks;
     } cases[] = {
-        {"y[0]", "v1[0] = 10  parts.s:5", "never"},    {"v3[2]", "v1[1] = 11  parts.s:5", "v1[2]"},
-        {"v4[2]", "v1[1] = 11  parts.s:5", "y[1]"},    {"y[2]", "v1[0] = 10  parts.s:5", "y[3]"},
-        {"y[3]", "parts.s:11  global_store", "v1[2]"}, {"s[6:7]", "s6 = 6  parts.s:13", "never"},
+        {"y[0]", "v1[0] = 10  parts.s:5", "never"},
+        {"v3[2]", "v1[1] = 11  parts.s:5", "v1[2]"},
+        {"v4[2]", "v1[1] = 11  parts.s:5", "y[1]"},
+        {"y[2]", "[0] = 10  parts.s:5", "y[3]"},
+        {"y[3]", "parts.s:11  global_store", "[2] = 12"},
+        {"v1[2]", "v1.l[2] = 12  parts.s:5", "never"},
+        {"s[6:7]", "s6 = 6  parts.s:13", "never"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char commands[64];
-        snprintf(commands, sizeof commands, "b 15;r;why -values %s", cases[i].value);
+        snprintf(commands, sizeof commands, "b 16;r;why -values %s", cases[i].value);
         const char *out = debug("parts.s", commands).out;
         assert_contains(out, cases[i].has);
         assert_null(strstr(out, cases[i].lacks));

@@ -100,6 +100,8 @@ static cli_short_text register_text(cli_debug *debug, uint64_t pc, const lw_loca
         lw_bytes_puts(&text, given.name);
     else
         lw_symbols_print_register(debug->symbols, location, &text);
+    if (location->size == 2)
+        lw_bytes_puts(&text, location->address % 4 ? ".h" : ".l");
     if (location->storage == LW_IN_VECTOR && location->lane != LW_ANY_LANE &&
         !strchr(lw_bytes_text(&text), ' '))
         lw_bytes_printf(&text, "[%u]", location->lane);

@@ -129,7 +129,7 @@ void cli_debug_put(const cli_debug *debug, const char *style, const char *text, 
 }
 
 bool cli_line_says_it_all(const lw_decoded *decoded, const lw_place *place) {
-    return decoded->is_line && place->text[strcspn(place->text, "\\;")] != '\\';
+    return decoded->is_line && place->text && place->text[strcspn(place->text, "\\;")] != '\\';
 }
 
 /* A compiler records whole paths. */
