@@ -63,7 +63,14 @@ class Browser:
         self.wait(lambda: self.text("#name"), "the page")
 
     def go(self, route):
-        self.script("location.hash = arguments[0]", route)
+        """Follows a link within the page, and returns once the page has."""
+        self.driver.execute_async_script(
+            """const [route, done] = arguments;
+            if (location.hash === route) return done();
+            addEventListener("hashchange", () => done(), { once: true });
+            location.hash = route;""",
+            route,
+        )
 
     def find(self, selector):
         found = self.wait(lambda: self.driver.find_elements(By.CSS_SELECTOR, selector), selector)

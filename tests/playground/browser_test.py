@@ -81,8 +81,11 @@ class Playground(unittest.TestCase):
         cls.page.load()
 
     def setUp(self):
+        """Loading the page again would take longer than most cases do."""
+        self.page.go("#example=examples/saxpy.s")
+        self.page.source = EXAMPLES["saxpy.s"]
+        self.page.settle()
         self.page.script("localStorage.clear()")
-        self.page.load()
 
     def tearDown(self):
         self.assertEqual(self.page.errors(), [])
@@ -158,7 +161,7 @@ class Playground(unittest.TestCase):
 
     def test_a_solved_puzzle_is_remembered(self):
         puzzle = CONTENT["puzzles"][0]
-        self.page.load(f"#puzzle={puzzle['name']}")
+        self.page.go(f"#puzzle={puzzle['name']}")
         self.assertEqual(self.page.source, puzzle["starter"])
         self.page.click("#grade")
         self.assertEqual(self.page.text("#status"), "Not solved yet.")
@@ -172,7 +175,7 @@ class Playground(unittest.TestCase):
         self.assertIn("solved", self.page.text("#reader .score"))
 
     def test_a_failed_launch_can_be_run_again(self):
-        self.page.load("#puzzle=bug_ring")
+        self.page.go("#puzzle=bug_ring")
         self.page.click("#run")
         self.assertEqual(self.page.texts(".finding"), [])
         self.page.click("#grade")
@@ -249,7 +252,7 @@ class Playground(unittest.TestCase):
         self.page.click("#run")
         self.assertIn('<b id="bold">é → "\\</b>', self.page.text(".finding"))
         self.assertEqual(self.page.texts("#bold"), [])
-        self.page.load(route[:-9])
+        self.page.go(route[:-9])
         self.page.wait(lambda: "cut short" in self.page.text("#status"), "the complaint")
 
     def test_what_needs_a_file_says_so(self):
@@ -263,6 +266,8 @@ class Playground(unittest.TestCase):
             self.assertIn(wanted, self.page.text(".finding"))
 
     def test_progress_that_cannot_be_read_is_left_alone(self):
+        self.addCleanup(self.page.load)
+        self.addCleanup(self.page.script, "localStorage.clear()")
         for stored, wanted in (('{"format":2}', "newer"), ("{", "cannot be read")):
             self.page.script("localStorage.lanewise = arguments[0]", stored)
             self.page.load()
@@ -271,6 +276,7 @@ class Playground(unittest.TestCase):
             self.assertEqual(self.page.script("return localStorage.lanewise"), stored)
 
     def test_the_keyboard_alone_reaches_a_pixel(self):
+        self.page.load()
         self.page.source = TWICE
         self.page.press(Keys.TAB)
         self.page.press(Keys.ENTER)
