@@ -90,7 +90,10 @@ function scoreText(puzzle) {
   return best === undefined ? "" : `✓ solved in ${counted(best, "instruction")}`;
 }
 
-/** What an address calls it. @param {Puzzle} puzzle */
+/**
+ * What an address calls it.
+ * @param {Puzzle} puzzle
+ */
 export const puzzleId = ({ name, target }) => (target === "gfx1100" ? name : `${name}.${target}`);
 
 /** @param {Puzzle[]} puzzles */
