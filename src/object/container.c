@@ -12,7 +12,7 @@ enum { VERSION = 1, MOST_REGISTERS = 256, MOST_BYTES = 1 << 20, WIDEST_PARAMETER
 typedef struct stream {
     lw_program *program;
     lw_bytes *out; /* NULL while reading */
-    const uint8_t *next;
+    const uint8_t *end;
     size_t left;
     bool damaged;
 } stream;
@@ -22,8 +22,7 @@ static const uint8_t *take(stream *s, uint64_t size) {
     if (s->damaged)
         return NULL;
     s->left -= size;
-    s->next += size;
-    return s->next - size;
+    return s->end - s->left - size;
 }
 
 /* Seven bits a byte, lowest first. After damage, every number reads as zero. */
@@ -56,11 +55,12 @@ static void block(stream *s, lw_bytes *bytes) {
 }
 
 static void text(stream *s, const char **string) {
-    size_t size = number(s, s->out ? strlen(*string) : 0, s->left);
     if (s->out) {
-        lw_bytes_append(s->out, *string, size);
+        const char *given = *string ? *string : "";
+        lw_bytes_append(s->out, given, number(s, strlen(given), 0));
         return;
     }
+    size_t size = number(s, 0, s->left);
     const char *data = (const char *)take(s, size);
     *string = data ? lw_arena_text(&s->program->arena, data, size) : "";
 }
@@ -127,7 +127,7 @@ static void symbol(stream *s, lw_symbol *item) {
 
 static void parameter(stream *s, lw_parameter *item, const lw_kernel *owner) {
     text(s, &item->name);
-    const char *type = s->out ? lw_type_name(item->type) : NULL;
+    const char *type = s->out ? lw_type_name(item->type) : "";
     text(s, &type);
     item->type = lw_type_from_name(type, strlen(type));
     bool pointer = number(s, item->kind == LW_ARGUMENT_BUFFER, 1);
@@ -147,7 +147,7 @@ static void register_name(stream *s, lw_register_name *item) {
     text(s, &item->name);
     NUMBER(s, item->reg.vector, 1);
     NUMBER(s, item->reg.half, 2);
-    NUMBER(s, item->reg.index, MOST_REGISTERS - 1);
+    NUMBER(s, item->reg.index, MOST_REGISTERS);
     NUMBER(s, item->reg.count, MOST_REGISTERS);
     NUMBER(s, item->from, UINT64_MAX);
     NUMBER(s, item->to, UINT64_MAX);
@@ -213,7 +213,7 @@ static void index_symbols(stream *s) {
 
 lw_status lw_container_read(lw_program *program, const void *bytes, size_t size, lw_report *report,
                             const char **chip) {
-    stream s = {.program = program, .next = bytes, .left = size};
+    stream s = {.program = program, .end = (const uint8_t *)bytes + size, .left = size};
     take(&s, sizeof magic);
     uint64_t version = number(&s, 0, UINT64_MAX);
     if (version > VERSION)

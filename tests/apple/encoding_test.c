@@ -37,7 +37,8 @@ static bool check_row(const char *text, const char *hex) {
     lw_bytes code = from_hex(hex), again = assemble(text);
     assert_string_equal(text_of(code.data, code.size), text);
     assert_string_equal(text_of(again.data, again.size), text);
-    bool same = again.size == code.size && memcmp(again.data, code.data, code.size) == 0;
+    bool same = again.size == code.size &&
+                memcmp(lw_bytes_text(&again), lw_bytes_text(&code), code.size) == 0;
     lw_bytes_free(&code);
     lw_bytes_free(&again);
     return same;

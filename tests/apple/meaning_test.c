@@ -9,7 +9,7 @@
 enum { THREADS = 32 };
 
 /* r1 is the lane, r3 the same as a float, and `in` holds 3 * i + 1. */
-static const uint32_t *run(const char *body, unsigned threads) {
+static const uint8_t *run(const char *body, unsigned threads) {
     uint32_t in[4 * THREADS];
     for (uint32_t i = 0; i < LW_COUNT(in); i++)
         in[i] = 3 * i + 1;
@@ -24,14 +24,14 @@ static const uint32_t *run(const char *body, unsigned threads) {
                                threads)
                             .err,
                         "");
-    return (const uint32_t *)(const void *)read_bytes("out.bin").data;
+    return read_bytes("out.bin").data;
 }
 
 static void compare(const char *body, unsigned threads, const uint32_t *wanted) {
-    const uint32_t *got = run(body, threads);
+    const uint8_t *got = run(body, threads);
     for (unsigned i = 0; i < threads; i++)
-        if (got[i] != wanted[i])
-            fail_msg("%s\nlane %u has %#x, not %#x", body, i, got[i], wanted[i]);
+        if (lw_load32(got + 4 * i) != wanted[i])
+            fail_msg("%s\nlane %u has %#x, not %#x", body, i, lw_load32(got + 4 * i), wanted[i]);
 }
 
 #define CASE_FOR(threads, body, value) \
@@ -121,6 +121,15 @@ static void memory(void **state) {
          "device_load 0, i32, x, r2, r4_r5, r6, signed\nwait 0",
          3 * (32 - i) + 1);
     CASE("device_load 0, u8norm, x, r2, in, r1, signed, lsl 2\nwait 0", BITS((3 * i + 1) / 255.0));
+    CASE("device_load 0, rgb10a2, xyzw, r2_r3_r4_r5, in, r1, signed\nwait 0",
+         BITS((3 * i + 1) / 1023.0));
+    CASE("device_load 0, rgb9e5, xyz, r2_r3_r4, in, r1, signed\nwait 0",
+         BITS((3 * i + 1) * 0x1p-24));
+    CASE("device_load 0, rg11b10f, xyz, r2l_r2h_r3l, in, r1, signed\nwait 0", (3 * i + 1) << 4);
+    CASE("device_load 0, srgba8, x, r2, in, 1, signed, lsl 2\nwait 0", BITS(4 / 255.0 / 12.92));
+    CASE("fmul32 r4, r3.neg, 0.0625\nthreadgroup_store s8norm, x, r4, 0, r1l\n"
+         "threadgroup_load i8, x, r2, 0, r1l",
+         (uint8_t)lrint(-127 * fmin(i / 16.0, 1)));
     CASE("threadgroup_store i16, x, r1l, 0, r1l\nthreadgroup_barrier\n"
          "threadgroup_load i16, xy, r2l_r2h, 0, 4",
          0x50004);

@@ -1,6 +1,7 @@
 #include "check/marks.h"
 
 #include "debug/engine.h"
+#include "isa/apple/instruction.h"
 
 /* r1 is the thread's index, and r2l four times that. */
 #define KERNEL \
@@ -96,6 +97,56 @@ static void the_debugger_goes_both_ways(void **state) {
     engine_end(&test);
 }
 
+static void the_debugger_knows_the_names(void **state) {
+    (void)state;
+    const char *said = run_ok("lanewise debug --batch '%s/examples/apple/saxpy.s' --arg n=u32:20 "
+                              "-ex 'break 13' -ex run -ex 'print/x exec' -ex 'print/u r0l[25]' "
+                              "-ex 'info registers' -ex stepi -ex 'why r3[1]'",
+                              SOURCE_DIR)
+                           .out;
+    assert_contains(said, "fffff\n");
+    assert_contains(said, "r0l[25] (inactive) = 1\n");
+    assert_contains(said, "x[1] = 2");
+}
+
+/* Whatever the bytes are, the answer is a status. */
+static void any_instruction_runs_or_is_refused(void **state) {
+    (void)state;
+    uint64_t seed = 5;
+    lw_report *report = lw_report_create();
+    lw_device *device = NULL;
+    assert_int_equal(lw_device_open("emu", report, &device), LW_OK);
+    unsigned ran = 0;
+    for (int round = 0; round < 16; round++) {
+        for (const lw_apple_form *form = lw_apple_forms; form->name; form++) {
+            lw_apple_bits bits = form->bits;
+            for (const lw_apple_slot *slot = form->slots; slot->readings; slot++)
+                bits |= lw_apple_place(random_next(&seed), slot->value) |
+                        lw_apple_place(random_next(&seed), slot->type) |
+                        lw_apple_place(random_next(&seed), slot->modifiers);
+            uint8_t code[sizeof bits + 2] = {0};
+            size_t size = form->long_size ? form->long_size : form->size;
+            bits |= (uint64_t)(form->long_size != 0) << form->long_bit;
+            memcpy(code, &bits, size);
+            code[size] = 0x88;
+            lw_launch launch = {.threads = {35}, .fast = round % 2, .jobs = 1, .max_steps = 99};
+            assert_int_equal(lw_program_load("any", code, size + 2,
+                                             &(lw_load_options){.target = "g13", .raw = true},
+                                             report, &launch.program),
+                             LW_OK);
+            launch.kernel = lw_program_kernel(launch.program, 0);
+            lw_status status = lw_device_launch(device, &launch, report, NULL);
+            assert_true(status == LW_OK || (status != LW_USAGE_ERROR && lw_report_count(report)));
+            ran += status == LW_OK;
+            lw_program_destroy(launch.program);
+            lw_report_clear(report);
+        }
+    }
+    assert_true(ran > 500);
+    lw_device_close(device);
+    lw_report_destroy(report);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(missing_waits),
@@ -104,6 +155,8 @@ int main(void) {
         cmocka_unit_test(common_mistakes),
         cmocka_unit_test(what_cannot_run_is_named),
         cmocka_unit_test(the_debugger_goes_both_ways),
+        cmocka_unit_test(the_debugger_knows_the_names),
+        cmocka_unit_test(any_instruction_runs_or_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,9 +9,9 @@ unsigned lw_apple_width(lw_apple_field field) {
 
 uint32_t lw_apple_get(lw_apple_bits bits, lw_apple_field field) {
     uint64_t number = 0;
-    for (unsigned i = 0, at = 0; i < 3 && field.runs[i].count; at += field.runs[i++].count)
-        number |= ((uint64_t)(bits >> field.runs[i].first) & lw_low_bits(field.runs[i].count))
-                  << at;
+    for (size_t i = LW_COUNT(field.runs); i-- > 0;)
+        number = number * (lw_low_bits(field.runs[i].count) + 1) +
+                 lw_bit_field((uint64_t)(bits >> field.runs[i].first), 0, field.runs[i].count);
     return (uint32_t)number;
 }
 

@@ -143,7 +143,7 @@ static const struct entry {
     {LW_APPLE_DEVICE, "",
      "Loads or stores the elements that the mask picks, at the base plus the index, counted in "
      "elements and shifted left. The first operand is the group to wait on.",
-     BOTH},
+     BOTH " How normalized stores round, and the last bit of sRGB loads, is inferred."},
     {LW_APPLE_THREADGROUP, "",
      "Loads or stores threadgroup memory, at a base in bytes plus an index in elements. It needs "
      "no wait.",

@@ -6,7 +6,7 @@
 const char *const lw_apple_modifiers[LW_APPLE_MODIFIER_COUNT] = {".cache", ".discard", ".sx",
                                                                  ".abs", ".neg"};
 
-#define AXES(number, name) [number] = name ".x", name ".y", name ".z"
+#define AXES(number, name) [number] = (name ".x"), (name ".y"), (name ".z")
 
 const char *lw_apple_special_name(int64_t number) {
     static const char *const names[] = {

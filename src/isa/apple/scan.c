@@ -1,5 +1,6 @@
 /* One operand's text, before any slot has a say in what it means. */
 #include "isa/apple/instruction.h"
+#include "lane/ir.h"
 
 static bool take_digits(lw_span *text, unsigned base, int64_t *out) {
     static const char digits[] = "0123456789abcdef";
@@ -189,6 +190,8 @@ bool lw_apple_parse_register(lw_parse_host *host, lw_span *text, lw_register *ou
                              .half = (uint8_t)(found.halves ? 1 + found.first % 2 : 0),
                              .index = found.first / 2,
                              .count = found.count};
+    else if (lw_span_is(name, "exec")) /* for the debugger: no instruction can name it */
+        *out = (lw_register){.index = LW_SLOT_EXEC, .count = 1};
     else if (lw_span_empty(name) || !host->named_register(host, name, out))
         return false;
     *text = rest;

@@ -126,8 +126,9 @@ static lw_value move_lane(const lw_apple_lifter *l, lw_value lane, lw_value by) 
  * lane then takes from its own position in the quad that it asks for. */
 static lw_value through_quads(const lw_apple_lifter *l, lw_value by, lw_value wanted) {
     lw_value lane = lw_apple_lane(l);
-    lw_value agreed = lw_apple_with(l, LW_AND, by, IN_QUAD);
-    for (uint32_t other = 1; by.kind == LW_VECTOR && other < QUAD; other *= 2)
+    lw_value agreed =
+        lw_ir_select(l->ir, live_lanes(l), lw_apple_with(l, LW_AND, by, IN_QUAD), lw_constant(0));
+    for (uint32_t other = 1; other < QUAD; other *= 2)
         agreed =
             lw_apple_op(l, LW_OR, agreed,
                         lw_apple_op(l, LW_SHUFFLE, agreed, lw_apple_with(l, LW_XOR, lane, other)));

@@ -1,7 +1,10 @@
 /* Device, threadgroup and stack memory. */
+#include <math.h>
+
 #include "isa/apple/lift/lift.h"
 
-enum { I8, I16, I32, F16, U8NORM, S8NORM, U16NORM, S16NORM, PACKED };
+enum { I8, I16, I32, F16, U8NORM, S8NORM, U16NORM, S16NORM, RGB10A2 };
+enum { SRGBA8 = 10, RG11B10F = 12, RGB9E5 };
 
 /* A load or a store: the mask picks elements of memory, and the registers lie together. */
 typedef struct transfer {
@@ -11,34 +14,90 @@ typedef struct transfer {
     lw_address address;
 } transfer;
 
+static bool is_packed(unsigned format) {
+    return format == RGB10A2 || format == RG11B10F || format == RGB9E5;
+}
+
 static unsigned element_size(unsigned format) {
-    static const uint8_t sizes[PACKED] = {1, 2, 4, 2, 1, 1, 2, 2};
-    return format < PACKED ? sizes[format] : 4;
+    static const uint8_t sizes[RGB10A2] = {1, 2, 4, 2, 1, 1, 2, 2};
+    return format < RGB10A2 ? sizes[format] : format == SRGBA8 ? 1 : 4;
 }
 
-static lw_value from_normalized(const lw_apple_lifter *l, const transfer *t, lw_value value) {
-    bool is_signed = t->format % 2;
-    unsigned width = 8 * element_size(t->format);
-    int32_t most = (int32_t)lw_low_bits(width - is_signed);
-    if (is_signed) {
-        value = lw_ir_op3(l->ir, LW_EXTRACT, LW_I32, value, lw_constant(0), lw_constant(width));
-        value = lw_ir_op2(l->ir, LW_MAX, LW_I32, value, lw_constant((uint32_t)-most));
-    }
-    value = lw_ir_op2(l->ir, LW_DIV, LW_F32, lw_ir_convert(l->ir, LW_F32, LW_I32, 0, value),
-                      lw_constant(lw_f32_bits((float)most)));
-    return lw_apple_narrow(l, t->data, value);
+static double normalized(uint64_t bits, unsigned width, bool is_signed) {
+    double most = (double)lw_low_bits(width - is_signed);
+    return is_signed ? fmax((double)lw_sign_extend(bits, width) / most, -1)
+                     : lw_bit_field(bits, 0, width) / most;
 }
 
-static void move_elements(const lw_apple_lifter *l, const transfer *t) {
-    if (t->format >= PACKED || (t->stores && t->format >= U8NORM) ||
-        (t->format == F16 && !t->data->halves) || !t->mask) {
-        lw_apple_refuse(l, "with this format or mask");
-        return;
+static double component_of(uint64_t bits, unsigned format, unsigned component) {
+    double level = normalized(bits, 8, false);
+    switch (format) {
+    case RGB10A2: return normalized(bits >> 10 * component, component == 3 ? 2 : 10, false);
+    case SRGBA8:
+        return component == 3     ? level
+               : level <= 0.04045 ? level / 12.92
+                                  : pow((level + 0.055) / 1.055, 2.4);
+    case RG11B10F: /* each is the top of a positive half */
+        return lw_float_to_double(LW_FORMAT_F16, component == 2
+                                                     ? lw_bit_field(bits, 22, 10) << 5
+                                                     : lw_bit_field(bits, 11 * component, 11) << 4);
+    case RGB9E5:
+        return ldexp(lw_bit_field(bits, 9 * component, 9), (int)lw_bit_field(bits, 27, 5) - 24);
+    default: return normalized(bits, 8 * element_size(format), format % 2);
     }
-    if (t->format == I32 && t->data->halves) {
-        lw_ir_stop(l->ir, LW_STOP_INVALID, "the format i32 needs 32-bit registers");
-        return;
+}
+
+/* Gives a single. */
+static uint64_t unpack(uint64_t bits, uint64_t component, uint64_t unused, uint32_t format) {
+    (void)unused;
+    return lw_f32_bits((float)component_of(bits, format, component % 4));
+}
+
+static uint64_t normalize(uint64_t single, uint64_t unused, uint64_t also_unused, uint32_t format) {
+    (void)unused, (void)also_unused;
+    bool is_signed = format % 2;
+    double value = lw_f32_from_bits((uint32_t)single);
+    value = isnan(value) ? 0 : fmin(fmax(value, is_signed ? -1 : 0), 1);
+    return (uint64_t)llrint(value * (double)lw_low_bits(8 * element_size(format) - is_signed));
+}
+
+static void load_part(const lw_apple_lifter *l, const transfer *t, const lw_apple_operand *part,
+                      unsigned component, lw_value value) {
+    if (t->format >= U8NORM)
+        value = lw_apple_narrow(l, part,
+                                lw_ir_call(l->ir, LW_U32, unpack, t->format, value,
+                                           lw_constant(component), LW_NO_VALUE));
+    lw_apple_write(l, part, value);
+}
+
+static lw_value stored_part(const lw_apple_lifter *l, const transfer *t,
+                            const lw_apple_operand *part) {
+    return t->format < U8NORM ? lw_apple_read(l, part, false)
+                              : lw_ir_call(l->ir, LW_U32, normalize, t->format,
+                                           lw_apple_read_float(l, part), LW_NO_VALUE, LW_NO_VALUE);
+}
+
+/* A packed load fills all its registers whatever the mask says, so the mask must name them all. */
+static bool is_known(const transfer *t) {
+    if (is_packed(t->format))
+        return !t->stores && t->mask == (t->format == RGB10A2 ? 15 : 7);
+    if (t->format >= RGB10A2)
+        return !t->stores && t->mask && t->format == SRGBA8;
+    return t->mask && (t->format != F16 || t->data->halves);
+}
+
+static void load_packed(const lw_apple_lifter *l, const transfer *t) {
+    lw_address address = t->address;
+    address.access.bytes = 4;
+    lw_value word = lw_ir_load(l->ir, &address);
+    for (unsigned i = 0; i < t->data->count; i++) {
+        lw_apple_operand part = lw_apple_part(t->data, i);
+        load_part(l, t, &part, i, word);
     }
+}
+
+/* Neighbouring words go in one access. */
+static void move_runs(const lw_apple_lifter *l, const transfer *t) {
     unsigned size = element_size(t->format);
     for (unsigned rest = t->mask, done = 0; rest;) {
         unsigned first = lw_first_bit(rest);
@@ -47,15 +106,24 @@ static void move_elements(const lw_apple_lifter *l, const transfer *t) {
         lw_address address = t->address;
         address.access.bytes = (uint8_t)(size * part.count);
         address.access.displacement += (int32_t)(size * first);
-        if (t->stores) {
-            lw_ir_store(l->ir, &address, lw_apple_read(l, &part, false));
-        } else {
-            lw_value value = lw_ir_load(l->ir, &address);
-            lw_apple_write(l, &part, t->format >= U8NORM ? from_normalized(l, t, value) : value);
-        }
+        if (t->stores)
+            lw_ir_store(l->ir, &address, stored_part(l, t, &part));
+        else
+            load_part(l, t, &part, first, lw_ir_load(l->ir, &address));
         done += part.count;
         rest &= UINT32_MAX << (first + part.count);
     }
+}
+
+static void move_elements(const lw_apple_lifter *l, const transfer *t) {
+    if (!is_known(t))
+        lw_apple_refuse(l, "with this format or mask");
+    else if (t->format == I32 && t->data->halves)
+        lw_ir_stop(l->ir, LW_STOP_INVALID, "the format i32 needs 32-bit registers");
+    else if (is_packed(t->format))
+        load_packed(l, t);
+    else
+        move_runs(l, t);
 }
 
 static void join_wait_group(const lw_apple_lifter *l) {
@@ -90,8 +158,8 @@ void lw_apple_lift_device(const lw_apple_lifter *l) {
         lw_apple_refuse(l, "with these unknown bits");
         return;
     }
-    t.address =
-        device_address(l, &operands[4], element_size(t.format), (unsigned)operands[7].number);
+    t.address = device_address(l, &operands[4], element_size(t.format),
+                               is_packed(t.format) ? 0 : (unsigned)operands[7].number);
     t.address.access.coherent = policy == COHERENT;
     move_elements(l, &t);
 }

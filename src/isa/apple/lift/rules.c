@@ -60,8 +60,7 @@ static void cover(lw_target target, lw_coverage_list *out) {
     static const lw_coverage parts[] = {
         {"call through a register", "how lanes with different targets run is not known", true},
         {"get_sr of graphics and system registers", "a launch has no such state", true},
-        {"loads of packed and sRGB formats", "they are for graphics", true},
-        {"stores of normalized, packed and sRGB formats", "they are for graphics", true},
+        {"stores of packed and sRGB formats", "they are for graphics", true},
     };
     (void)target;
     for (const lw_apple_form *form = lw_apple_forms; form->name; form++)
