@@ -30,7 +30,8 @@ typedef struct compilation {
 
 /* Sends the pipeline cache, or else why there is none. */
 static _Noreturn void compile_in_child(const compilation *job, int pipe_end) {
-    setenv("RADV_FORCE_FAMILY", job->target, 1);
+    setenv("RADV_FORCE_FAMILY", strcmp(job->target, "gfx1103") == 0 ? "gfx1103_r1" : job->target,
+           1);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
     alarm(MOST_SECONDS);
     lw_report *report = lw_report_create();

@@ -96,7 +96,8 @@ static void a_shader_runs_and_disassembles(void **state) {
         run_ok("lanewise run shader.spv --groups 2 --arg y=f32x8 --arg x=f32x8:iota --arg a=f32:3")
             .out,
         "y = f32[8]\n[ 0  3  6  9 12 15 18 21]\n");
-    assert_contains(run_ok("lanewise dis shader.spv").out, "v_mul_f32");
+    for (int chip = 1100; chip <= 1103; chip++)
+        assert_contains(run_ok("lanewise dis shader.spv --target gfx%d", chip).out, "v_mul_f32");
     assert_fails(
         on_vgpu("", "run shader.spv --device drm --arg y=f32x8 --arg x=f32x8 --arg a=f32:3"), 3,
         "only on the emulator");
