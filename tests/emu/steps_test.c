@@ -95,6 +95,9 @@ static void try_operation(trial *test, lw_opcode opcode, lw_ir_type type) {
         op.mode = (uint8_t)random_below(&test->seed, 16);
     else if (opcode == LW_CONVERT && !lw_is_float(type))
         op.mode = LW_ROUND_ZERO;
+    bool narrow = op.type == LW_F16 || op.type == LW_F32;
+    if (narrow && op.opcode != LW_CONVERT && !random_below(&test->seed, 3))
+        op.mode = LW_FLUSH_INPUTS | LW_FLUSH_RESULT | LW_PLAIN_NAN;
     bool uniform = random_below(&test->seed, 6) == 0;
     for (unsigned i = 0; i < source_count(opcode); i++)
         op.sources[i] = source_for(test, &op, i, uniform);

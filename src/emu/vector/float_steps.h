@@ -137,11 +137,53 @@ INLINE u32v plain_nan32(f32v value) {
     return choose(is_nan32((u32v)value), splat(INFINITY32 | QUIET32), (u32v)value);
 }
 
-#define PLAIN_STEP(name, expression) WORD_STEP(name, u32v, flush32(plain_nan32(expression)))
+/* Orders floats by size, but with zeros last. */
+INLINE u32v size_key(f32v value) {
+    return (u32v)value * 2 - 1;
+}
 
-PLAIN_STEP(plain_add, flush32(a) + flush32(b))
-PLAIN_STEP(plain_mul, flush32(a) * flush32(b))
-PLAIN_STEP(plain_mad, fma32(flush32(a), flush32(b), flush32(c)))
+INLINE bool any_subnormal(f32v a, f32v b, f32v c, f32v d) {
+#if LW_WIDTH == 16
+    enum { SUBNORMAL = 0x20 };
+    return _mm512_fpclass_ps_mask((__m512)a, SUBNORMAL) |
+           _mm512_fpclass_ps_mask((__m512)b, SUBNORMAL) |
+           _mm512_fpclass_ps_mask((__m512)c, SUBNORMAL) |
+           _mm512_fpclass_ps_mask((__m512)d, SUBNORMAL);
+#else
+    u32v ab = min_u32(size_key(a), size_key(b), (u32v)a),
+         cd = min_u32(size_key(c), size_key(d), ab);
+    return any_bit((u32v)(min_u32(ab, cd, ab) < 0xffffff));
+#endif
+}
+
+/* Subnormals and NaNs are rare, so the host's own result nearly always stands. */
+#define PLAIN_STEP(name, expression) \
+    INLINE f32v name##32(f32v a, f32v b, f32v c) { \
+        (void)c; \
+        return (expression); \
+    } \
+    static LW_STEP(name) { \
+        u32v result[CHUNKS]; \
+        bool rare = false; \
+        EACH_CHUNK(i) { \
+            WORD_SOURCES(f32v); \
+            result[i] = (u32v)name##32(a, b, c); \
+            rare |= any_subnormal(a, b, c, (f32v)result[i]); \
+        } \
+        if (__builtin_expect(rare || any_nan32(result), 0)) { \
+            EACH_CHUNK(i) { \
+                WORD_SOURCES(u32v); \
+                result[i] = \
+                    (u32v)flush32(plain_nan32(name##32(flush32(a), flush32(b), flush32(c)))); \
+            } \
+        } \
+        put_result(step, wave, 0, result); \
+        LW_NEXT_STEP; \
+    }
+
+PLAIN_STEP(plain_add, a + b)
+PLAIN_STEP(plain_mul, (a * b))
+PLAIN_STEP(plain_mad, fma32(a, b, c))
 WORD_STEP(plain_nan_f16, u32v, choose((a & 0x7fff) > 0x7c00, splat(0x7e00), a))
 WORD_STEP(plain_nan_f32, f32v, plain_nan32(a))
 WORD_STEP(flush_f16, u32v, choose((a & 0x7c00) == 0, a & 0x8000, a))
