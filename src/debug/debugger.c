@@ -8,8 +8,13 @@
 lw_status lw_debug_start(lw_device *device, const lw_launch *launch,
                          const lw_debug_options *options, lw_report *report,
                          lw_debugger **debugger) {
+#ifdef LW_WITH_KFD
+    if (device->kind == &lw_kfd_device)
+        return lw_card_debug_start(device, launch, report, debugger);
+#endif
     if (device->kind != &lw_emulator_device)
-        return lw_report_fail(report, LW_UNSUPPORTED, NULL, "`%s` devices cannot be debugged",
+        return lw_report_fail(report, LW_UNSUPPORTED, NULL,
+                              "`%s` devices cannot be debugged; `emu` and `kfd` can",
                               device->kind->name);
     lw_grid grid;
     lw_status status = lw_plan_grid(device, launch, report, &grid);

@@ -39,19 +39,12 @@ static void offer(lookout *look, uint64_t moment, lw_halt halt) {
     }
 }
 
-static bool breaks_at(const lw_set_point *set, uint64_t address) {
-    for (size_t i = 0; set->enabled && i < set->point.address_count; i++)
-        if (set->point.addresses[i] == address)
-            return true;
-    return false;
-}
-
 static bool wants(lw_probe *probe, const lw_instruction *instruction) {
     const lookout *look = (lookout *)probe;
     const lw_debugger *debugger = &look->replay->debugger;
     bool wanted = false;
     for (size_t i = 0; i < debugger->points.count; i++)
-        wanted |= breaks_at(&debugger->points.items[i], instruction->address);
+        wanted |= lw_breaks_at(&debugger->points.items[i], instruction->address);
     for (size_t i = 0; i < look->watches.count; i++)
         wanted |= lw_watch_wants(&look->watches.items[i].watch, instruction);
     return wanted;
@@ -64,7 +57,7 @@ static void before(lw_probe *probe, lw_wave *wave, const lw_instruction *instruc
     lw_wave_id id = lw_wave_identify(wave);
     for (size_t i = 0; i < debugger->points.count; i++) {
         const lw_set_point *set = &debugger->points.items[i];
-        if (breaks_at(set, instruction->address) && would_be_better(look, moment) &&
+        if (lw_breaks_at(set, instruction->address) && would_be_better(look, moment) &&
             (!set->point.condition || set->point.condition(set->point.context, debugger, id)))
             offer(look, moment,
                   (lw_halt){.reason = LW_HALT_BREAKPOINT, .wave = id, .point = set->number});

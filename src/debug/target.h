@@ -41,6 +41,17 @@ struct lw_debugger {
     LW_LIST(lw_cause) causes;
 };
 
+/* amd/target.c */
+lw_status lw_card_debug_start(lw_device *device, const lw_launch *launch, lw_report *report,
+                              lw_debugger **debugger);
+
+static inline bool lw_breaks_at(const lw_set_point *set, uint64_t address) {
+    for (size_t i = 0; set->enabled && i < set->point.address_count; i++)
+        if (set->point.addresses[i] == address)
+            return true;
+    return false;
+}
+
 static inline bool lw_same_group(lw_wave_id a, lw_wave_id b) {
     return a.group[0] == b.group[0] && a.group[1] == b.group[1] && a.group[2] == b.group[2];
 }

@@ -25,6 +25,7 @@ if(on_linux)
   # linux/kfd_ioctl.h includes this and uses none of it, and Debian does not ship it.
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/drm/drm.h CONTENT "#include <stdint.h>\n#include <linux/types.h>\n")
   add_card_path(KFD ${card_sources} kfd.c kfd_topology.c)
+  include(${CMAKE_CURRENT_LIST_DIR}/../debug/amd/rules.cmake)
 endif()
 if(VULKAN_FOUND)
   file(GLOB vulkan_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_LIST_DIR}/amd

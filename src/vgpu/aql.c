@@ -127,6 +127,10 @@ static void dispatch(const vgpu_queue *queue, uint64_t address, const lw_aql_dis
     check_scratch(description_of(queue), &launch.dispatch);
     launch.dispatch.given_words = fill_user_words(queue, &launch, words);
     vgpu_identify_kernel(&launch);
+    /* A runtime's handler only tells the runtime of a trap, which the emulator words better. */
+    if (!launch.program && vgpu_kfd_trap_handler.memory)
+        launch.trap = vgpu_kfd_trap_handler;
+    launch.cancelled = &queue->destroyed;
     vgpu_run(launch);
 }
 

@@ -188,10 +188,18 @@ static int set_scratch_base(void *arguments) {
     return vgpu_kfd_check_gpu(((struct kfd_ioctl_set_scratch_backing_va_args *)arguments)->gpu_id);
 }
 
-/* Every runtime installs one. None is entered: a trap ends the process with the emulator's words.
- */
+vgpu_trap_handler vgpu_kfd_trap_handler;
+
 static int set_trap_handler(void *arguments) {
-    return vgpu_kfd_check_gpu(((struct kfd_ioctl_set_trap_handler_args *)arguments)->gpu_id);
+    const struct kfd_ioctl_set_trap_handler_args *call = arguments;
+    int error = vgpu_kfd_check_gpu(call->gpu_id);
+    if (!error)
+        vgpu_kfd_trap_handler = (vgpu_trap_handler){call->tba_addr, call->tma_addr};
+    return error;
+}
+
+static bool removes_trap_handler(const void *arguments) {
+    return !((const struct kfd_ioctl_set_trap_handler_args *)arguments)->tba_addr;
 }
 
 /* RDNA3 cannot retry an access after a page fault. A negative mode only asks. */
@@ -229,7 +237,7 @@ static const vgpu_call process_calls[] = {
     {AMDKFD_IOC_GET_TILE_CONFIG, "GET_TILE_CONFIG", get_tiling, NULL},
     {AMDKFD_IOC_SET_MEMORY_POLICY, "SET_MEMORY_POLICY", set_memory_policy, NULL},
     {AMDKFD_IOC_SET_SCRATCH_BACKING_VA, "SET_SCRATCH_BACKING_VA", set_scratch_base, NULL},
-    {AMDKFD_IOC_SET_TRAP_HANDLER, "SET_TRAP_HANDLER", set_trap_handler, NULL},
+    {AMDKFD_IOC_SET_TRAP_HANDLER, "SET_TRAP_HANDLER", set_trap_handler, removes_trap_handler},
     {AMDKFD_IOC_SET_XNACK_MODE, "SET_XNACK_MODE", set_retry_mode, NULL},
     {AMDKFD_IOC_SVM, "SVM", share_all_memory, NULL},
     {RUNTIME_ENABLE, "RUNTIME_ENABLE", enable_runtime, NULL},

@@ -15,10 +15,11 @@ typedef struct vgpu_queue {
     uint64_t next, end; /* indices: of packets for AQL, and of bytes for SDMA */
     uint64_t *doorbell, last_rung;
     bool copies; /* it is an SDMA queue */
-    bool active, busy;
+    bool active, busy, destroyed;
 } vgpu_queue;
 
 extern vgpu_space vgpu_kfd_space;
+extern vgpu_trap_handler vgpu_kfd_trap_handler;
 extern vgpu_table vgpu_queues, vgpu_events;
 extern const vgpu_call vgpu_kfd_queue_calls[], vgpu_kfd_event_calls[];
 

@@ -141,6 +141,7 @@ static int destroy(void *arguments) {
     vgpu_queue *queue = vgpu_table_take(&vgpu_queues, id);
     if (!queue)
         return vgpu_table_miss(&vgpu_queues, id);
+    queue->destroyed = true;
     while (queue->busy)
         vgpu_wait(vgpu_now() + VGPU_MILLISECOND);
     doorbell_taken[queue->doorbell - (uint64_t *)doorbells.host] = false;

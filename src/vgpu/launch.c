@@ -8,6 +8,7 @@
 #include "device/host.h"
 #include "object/link.h"
 #include "vgpu/capture.h"
+#include "vgpu/traps.h"
 
 /* The emulator's view of an address space. */
 typedef struct view {
@@ -139,9 +140,10 @@ static void run_groups(view *v, const vgpu_launch *launch, const lw_dispatch *di
     lw_machine *machine = lw_machine_attach(&v->memory, launch->program, dispatch,
                                             lw_find_path(NULL), vgpu_options()->max_steps);
     lw_report *ending = lw_report_create();
-    lw_status status = is_checked(launch) ? run_checked(machine, ending)
-                                          : lw_machine_run(machine, &(lw_launch){0},
-                                                           lw_host_processors(), ending, NULL);
+    lw_status status = is_checked(launch)  ? run_checked(machine, ending)
+                       : launch->trap.code ? vgpu_run_with_handler(machine, launch, ending)
+                                           : lw_machine_run(machine, &(lw_launch){0},
+                                                            lw_host_processors(), ending, NULL);
     print_findings(ending, false);
     if (status != LW_OK)
         vgpu_stop(status);

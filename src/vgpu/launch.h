@@ -6,6 +6,10 @@
 #include "object/hsa_descriptor.h"
 #include "vgpu/memory.h"
 
+typedef struct vgpu_trap_handler {
+    uint64_t code, memory;
+} vgpu_trap_handler;
+
 typedef struct vgpu_launch {
     const vgpu_space *space;
     lw_hsa_descriptor descriptor;
@@ -15,6 +19,8 @@ typedef struct vgpu_launch {
     const lw_program *program;
     unsigned number; /* among the program's own launches, from 1; set by vgpu_run */
     bool internal;   /* a runtime's own kernel, such as one that copies */
+    vgpu_trap_handler trap;
+    const bool *cancelled; /* with a handler: its queue is being destroyed */
 } vgpu_launch;
 
 /* Returns once every group has ended. A fault ends the process. */

@@ -20,9 +20,8 @@ static size_t rules_naming(const char *name) {
 }
 
 static bool is_compute(const lw_amd_opcode *opcode) {
-    static const char *const others[] = {"_gws_",        "_gs_reg_",    "_ordered_count",
-                                         "_bvh_",        "s_rfe_",      "s_sendmsghalt",
-                                         "s_wait_event", "s_subvector_"};
+    static const char *const others[] = {"_gws_",         "_gs_reg_",     "_ordered_count", "_bvh_",
+                                         "s_sendmsghalt", "s_wait_event", "s_subvector_"};
     for (size_t i = 0; i < LW_COUNT(others); i++)
         if (strstr(opcode->name, others[i]))
             return false;

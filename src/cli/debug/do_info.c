@@ -198,8 +198,10 @@ lw_status cli_do_info_waves(cli_call *call) {
             continue;
         }
         cli_debug_print_place(debug, wave.pc, call->out);
-        lw_bytes_printf(call->out, "  lanes 0x%0*" PRIx64 "  %" PRIu64 " steps%s\n",
-                        (int)wave.lanes / 4, wave.active_lanes, wave.steps,
+        lw_bytes_printf(call->out, "  lanes 0x%0*" PRIx64, (int)wave.lanes / 4, wave.active_lanes);
+        if (!cli_debug_on_card(debug))
+            lw_bytes_printf(call->out, "  %" PRIu64 " steps", wave.steps);
+        lw_bytes_printf(call->out, "%s\n",
                         wave.at_barrier  ? ", at a barrier"
                         : wave.runs_next ? ", runs next"
                                          : "");

@@ -79,4 +79,8 @@ void cli_debug_put(const cli_debug *debug, const char *style, const char *text, 
 
 void cli_console_free(struct cli_console *console);
 
+bool cli_debug_on_card(const cli_debug *debug);
+/* Refuses `what` on a card. */
+lw_status cli_debug_need_emulator(const cli_debug *debug, const char *what, lw_report *report);
+
 #endif

@@ -21,6 +21,18 @@ cli_short_text cli_short_printf(const char *format, ...) {
     return result;
 }
 
+bool cli_debug_on_card(const cli_debug *debug) {
+    const char *device = debug->session.plan.device;
+    return device && strncmp(device, "emu", 3) != 0;
+}
+
+lw_status cli_debug_need_emulator(const cli_debug *debug, const char *what, lw_report *report) {
+    if (!cli_debug_on_card(debug))
+        return LW_OK;
+    return cli_refuse(
+        report, "%s needs the emulator: a card only runs forwards, and records nothing", what);
+}
+
 static bool on_progress(void *context, const lw_progress *progress) {
     cli_debug *debug = context;
     if (debug->poll && !debug->poll(debug->poll_context, progress))
@@ -73,6 +85,8 @@ static void swap_memory(cli_session *session, run_memory *other) {
 /* The old run stays until the new one has started, since an input file may be gone by now. */
 lw_status cli_debug_restart(cli_debug *debug, lw_report *report) {
     cli_session *session = &debug->session;
+    if (cli_debug_need_emulator(debug, "starting again", report) != LW_OK)
+        return LW_USAGE_ERROR;
     run_memory other = {0};
     lw_status status = lw_device_open(session->plan.device, report, &other.device);
     if (status != LW_OK)
@@ -94,6 +108,8 @@ lw_status cli_debug_next_launch(cli_debug *debug, lw_report *report) {
     lw_status status = cli_session_prepare(&debug->session, cli_debug_launch(debug) + 1, report);
     if (status != LW_OK)
         return status;
+    if (cli_debug_on_card(debug)) /* where a launch that has ended holds nothing */
+        return start_engine(debug, debug->launch + 1, report);
     lw_debug_end(debug->engine);
     debug->engine = NULL;
     status = start_engine(debug, debug->launch + 1, report);

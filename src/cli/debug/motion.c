@@ -242,7 +242,8 @@ static lw_status check_not_over(const cli_debug *debug, lw_report *report) {
     if (debug->halt.reason != LW_HALT_END || !cli_debug_is_last_launch(debug))
         return LW_OK;
     cli_refuse(report, "the kernel has ended");
-    cli_fix(report, "`run` starts it again, and `reverse-continue` goes back");
+    if (!cli_debug_on_card(debug))
+        cli_fix(report, "`run` starts it again, and `reverse-continue` goes back");
     return LW_USAGE_ERROR;
 }
 
@@ -260,6 +261,8 @@ static lw_status start_again(cli_debug *debug, lw_report *report) {
 
 lw_status cli_debug_move(cli_debug *debug, cli_motion motion, bool backwards, uint64_t count,
                          lw_report *report) {
+    if (backwards && cli_debug_need_emulator(debug, "going backwards", report) != LW_OK)
+        return LW_USAGE_ERROR;
     bool afresh = motion == CLI_MOVE_START || motion == CLI_MOVE_RUN;
     lw_status status = afresh      ? start_again(debug, report)
                        : backwards ? LW_OK
@@ -289,6 +292,8 @@ lw_status cli_debug_advance(cli_debug *debug, const uint64_t *addresses, size_t 
 }
 
 lw_status cli_debug_go_to(cli_debug *debug, size_t launch, uint64_t moment, lw_report *report) {
+    if (cli_debug_need_emulator(debug, "going to a moment or a launch", report) != LW_OK)
+        return LW_USAGE_ERROR;
     if (launch >= debug->session.launches.count)
         return cli_refuse(report, "there is no launch %zu: the last is %zu", launch + 1,
                           debug->session.launches.count);
@@ -348,6 +353,8 @@ lw_status cli_debug_focus_wave(cli_debug *debug, lw_wave_id wave, lw_report *rep
     set_out(debug);
     lw_halt halt = run_to_group(debug, wave);
     if (halt.reason == LW_HALT_WAVE_ENDED || halt.reason == LW_HALT_END) {
+        if (cli_debug_need_emulator(debug, "returning to a group that has ended", report) != LW_OK)
+            return LW_USAGE_ERROR;
         lw_debug_seek(debug->engine, 0, debug->news);
         halt = run_to_group(debug, wave);
     }

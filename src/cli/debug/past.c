@@ -138,6 +138,8 @@ static int compare_writes(const void *first, const void *second) {
 
 lw_status cli_debug_history(cli_debug *debug, const char *expression, lw_report *report,
                             cli_writes *writes) {
+    if (cli_debug_need_emulator(debug, "`history`", report) != LW_OK)
+        return LW_USAGE_ERROR;
     subject asked;
     lw_status status = prepare_subject(debug, expression, report, &asked);
     if (status != LW_OK)
@@ -255,6 +257,8 @@ static lw_status explain_elements(cli_tree *tree, const subject *asked, const lw
 
 lw_status cli_debug_why(cli_debug *debug, const char *expression, const lw_why_limits *limits,
                         char format, lw_report *report, cli_writes *steps, lw_bytes *out) {
+    if (cli_debug_need_emulator(debug, "`why`", report) != LW_OK)
+        return LW_USAGE_ERROR;
     subject asked;
     lw_status status = prepare_subject(debug, expression, report, &asked);
     if (status != LW_OK)

@@ -218,8 +218,10 @@ void cli_debug_print_reason(cli_debug *debug, lw_bytes *out) {
             lw_bytes_printf(out, "Launch %zu (%s) ended", debug->launch + 1, name);
         else
             lw_bytes_printf(out, "%s ended", name);
-        lw_bytes_printf(out, " after %" PRIu64 " wave instructions.",
-                        lw_debug_moment(debug->engine));
+        if (!cli_debug_on_card(debug))
+            lw_bytes_printf(out, " after %" PRIu64 " wave instructions",
+                            lw_debug_moment(debug->engine));
+        lw_bytes_putc(out, '.');
         return;
     }
     /* Once the focus has moved on, the halt's reason would mislead. */

@@ -110,6 +110,8 @@ lw_status cli_debug_break(cli_debug *debug, const char *where, const char *condi
 
 lw_status cli_debug_watch(cli_debug *debug, const char *expression, const char *condition,
                           lw_report *report, cli_point **added) {
+    if (cli_debug_need_emulator(debug, "a watchpoint", report) != LW_OK)
+        return LW_USAGE_ERROR;
     cli_value value;
     if (cli_debug_locate(debug, expression, report, &value) != LW_OK)
         return LW_USAGE_ERROR;

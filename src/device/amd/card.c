@@ -218,25 +218,6 @@ static lw_status run_repeatedly(lw_device *device, const lw_job *job) {
     return status;
 }
 
-static lw_status run_job(lw_device *device, lw_job *job) {
-    lw_card *card = device->card;
-    lw_card_memory arguments = {0}, scratch = {0};
-    lw_status status = load_program(card, job->grid->program, &job->image);
-    if (status == LW_OK)
-        status = load_arguments(card, job, &arguments);
-    if (status == LW_OK)
-        status = reserve_scratch(card, job, &scratch);
-    if (status == LW_OK)
-        status = card->driver->begin(card, job);
-    if (status == LW_OK)
-        status = run_repeatedly(device, job);
-    card->report = NULL;
-    card->driver->end(card);
-    lw_card_release(card, &scratch);
-    lw_card_release(card, &arguments);
-    return status;
-}
-
 static lw_status plan_job(lw_card *card, const lw_grid *grid, const lw_launch *launch,
                           lw_report *report, lw_job *job) {
     card->report = report;
@@ -256,13 +237,37 @@ static lw_status plan_job(lw_card *card, const lw_grid *grid, const lw_launch *l
     return card->options.force ? LW_OK : check_before_launch(card, grid);
 }
 
+lw_status lw_card_begin_job(lw_card *card, const lw_grid *grid, const lw_launch *launch,
+                            lw_report *report, lw_card_job *held) {
+    *held = (lw_card_job){0};
+    lw_job *job = &held->job;
+    lw_status status = plan_job(card, grid, launch, report, job);
+    held->begun = status == LW_OK;
+    if (status == LW_OK)
+        status = load_program(card, grid->program, &job->image);
+    if (status == LW_OK)
+        status = load_arguments(card, job, &held->arguments);
+    if (status == LW_OK)
+        status = reserve_scratch(card, job, &held->scratch);
+    return status == LW_OK ? card->driver->begin(card, job) : status;
+}
+
+void lw_card_end_job(lw_card *card, lw_card_job *held) {
+    card->report = NULL;
+    if (held->begun)
+        card->driver->end(card);
+    lw_card_release(card, &held->scratch);
+    lw_card_release(card, &held->arguments);
+}
+
 lw_status lw_card_launch(lw_device *device, const lw_grid *grid, const lw_launch *launch,
                          lw_report *report, lw_progress *totals) {
     device->timing = (lw_timing){0};
-    lw_job job;
-    lw_status status = plan_job(device->card, grid, launch, report, &job);
+    lw_card_job held;
+    lw_status status = lw_card_begin_job(device->card, grid, launch, report, &held);
     if (status == LW_OK)
-        status = run_job(device, &job);
+        status = run_repeatedly(device, &held.job);
+    lw_card_end_job(device->card, &held);
     if (status == LW_OK && totals)
         totals->groups_done = totals->group_count =
             (uint64_t)grid->groups[0] * grid->groups[1] * grid->groups[2];

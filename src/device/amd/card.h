@@ -33,6 +33,7 @@ typedef struct lw_card {
     lw_report *report;       /* of the call in progress; NULL while cleaning up */
     const lw_launch *launch; /* in progress */
     bool lost;               /* a run did not end, so no other may start */
+    const uint32_t *awaited; /* a word that a debugger polls */
     LW_LIST(lw_loaded_program) programs;
 
     /* From the driver's `find`: */
@@ -58,6 +59,11 @@ typedef struct lw_card_driver {
     lw_status (*write_cache)(lw_card *card, const lw_job *job, lw_bytes *placeholder,
                              lw_bytes *cache);
     bool has_own_scratch;
+
+    /* For debugging, or NULL. `submit` and `poll` are the halves of `run`. */
+    lw_status (*set_trap_handler)(lw_card *card, uint64_t code, uint64_t memory);
+    void (*submit)(const lw_card *card, const lw_job *job);
+    lw_status (*poll)(lw_card *card, bool *done);
 } lw_card_driver;
 
 lw_status lw_card_open(lw_device *device, unsigned index, const lw_device_options *options,
@@ -70,6 +76,17 @@ lw_status lw_card_launch(lw_device *device, const lw_grid *grid, const lw_launch
                          lw_report *report, lw_progress *totals);
 lw_status lw_card_write_cache(lw_device *device, const lw_grid *grid, const lw_launch *launch,
                               lw_report *report, lw_bytes *placeholder, lw_bytes *cache);
+
+typedef struct lw_card_job {
+    lw_job job;
+    lw_card_memory arguments, scratch;
+    bool begun;
+} lw_card_job;
+
+/* Checks a launch, and readies the card to run it. End it whatever the status. */
+lw_status lw_card_begin_job(lw_card *card, const lw_grid *grid, const lw_launch *launch,
+                            lw_report *report, lw_card_job *held);
+void lw_card_end_job(lw_card *card, lw_card_job *held);
 
 #define LW_CARD_DEVICE(kind_name, card_driver) \
     {.name = (kind_name), \

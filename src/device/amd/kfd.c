@@ -329,6 +329,13 @@ static void end(lw_card *card) {
     lw_card_release(card, &kfd->ring);
 }
 
+static lw_status set_trap_handler(lw_card *card, uint64_t code, uint64_t memory) {
+    const kfd_state *kfd = card->state;
+    struct kfd_ioctl_set_trap_handler_args handler = {
+        .tba_addr = code, .tma_addr = memory, .gpu_id = kfd->node.gpu_id};
+    return REQUEST(card, AMDKFD_IOC_SET_TRAP_HANDLER, &handler);
+}
+
 static const lw_card_driver driver = {.find = find,
                                       .start = start,
                                       .close = close_card,
@@ -336,6 +343,9 @@ static const lw_card_driver driver = {.find = find,
                                       .release = release,
                                       .begin = begin,
                                       .run = run,
-                                      .end = end};
+                                      .end = end,
+                                      .set_trap_handler = set_trap_handler,
+                                      .submit = submit,
+                                      .poll = poll_signal};
 
 const lw_device_kind lw_kfd_device = LW_CARD_DEVICE("kfd", &driver);

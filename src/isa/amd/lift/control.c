@@ -1,5 +1,6 @@
 /* Branches, calls, waits, barriers, traps, and the instructions that only affect timing. */
 #include "isa/amd/lift/queues.h"
+#include "isa/amd/trap.h"
 
 static uint64_t next_address(const lw_amd_lifter *l) {
     return lw_ir_instruction(l->ir)->address + l->instruction->size;
@@ -82,6 +83,25 @@ static lw_value trap(lw_amd_lifter *l) {
     return LW_NO_VALUE;
 }
 
+static lw_value return_from_trap(lw_amd_lifter *l) {
+    if (!lw_amd_mode_has(l, LW_AMD_IN_HANDLER)) {
+        lw_ir_stop(l->ir, LW_STOP_UNSUPPORTED, "`s_rfe_b64` does not run outside a trap handler");
+        return LW_NO_VALUE;
+    }
+    lw_ir_write(l->ir, lw_scalar(LW_SLOT_MODE, 1),
+                lw_constant(lw_ir_mode(l->ir) & ~LW_AMD_IN_HANDLER));
+    lw_ir_jump(l->ir, lw_amd_op_by(l, LW_AND, lw_amd_source(l, 0),
+                                   lw_low_bits(LW_AMD_TRAP_ID_SHIFT) & ~UINT64_C(3)));
+    return LW_NO_VALUE;
+}
+
+/* Code changes only while a wave is in a handler. Whoever sent it there lifts the code anew. */
+static lw_value invalidate_code(lw_amd_lifter *l) {
+    if (lw_amd_mode_has(l, LW_AMD_IN_HANDLER))
+        lw_ir_stop(l->ir, LW_STOP_TRAP, "a trap handler invalidated the code");
+    return LW_NO_VALUE;
+}
+
 static lw_value set_halt(lw_amd_lifter *l) {
     if (lw_amd_field(l, LW_AMD_IMMEDIATE) & 1)
         lw_ir_stop(l->ir, LW_STOP_TRAP, "`s_sethalt` halted the wave, and nothing will resume it");
@@ -124,12 +144,14 @@ const lw_amd_rule lw_amd_control_rules[] = {
     {"s_sleep", control, LW_YIELD},
     {"s_endpgm{,_saved,_ordered_ps_done}", control, LW_END},
     {"s_trap", trap, 0},
+    {"s_rfe_b64", return_from_trap, 0},
+    {"s_icache_inv", invalidate_code, 0},
     {"s_sethalt", set_halt, 0},
     {"s_setkill", set_kill, 0},
     {"{s_code_end,v_illegal}", illegal, 0},
 
     /* There are no caches, prefetchers, pipelines, traces or performance counters. */
-    {"{s_icache,s_dcache,s_gl1,buffer_gl0,buffer_gl1}_inv", nothing, 0},
+    {"{s_dcache,s_gl1,buffer_gl0,buffer_gl1}_inv", nothing, 0},
     {"s_{set_inst_prefetch_distance,atc_probe,atc_probe_buffer}", nothing, 0},
     {"s_{ttracedata,ttracedata_imm,incperflevel,decperflevel}", nothing, 0},
     {"{v_nop,v_pipeflush,ds_nop}", nothing, 0},

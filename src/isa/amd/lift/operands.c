@@ -1,4 +1,5 @@
 #include "isa/amd/lift/lanes.h"
+#include "isa/amd/trap.h"
 
 static const unsigned LAST_TTMP = LW_AMD_NULL - 1;
 
@@ -15,7 +16,7 @@ static lw_value scalar_slots(lw_amd_lifter *l, unsigned code, unsigned count) {
     if (code >= LW_AMD_EXEC_LO && code + count <= LW_AMD_EXEC_HI + 1)
         return lw_scalar(LW_SLOT_EXEC + code - LW_AMD_EXEC_LO, count);
     if (code >= LW_AMD_TTMP0 && code + count - 1 <= LAST_TTMP)
-        return LW_NO_VALUE; /* only a trap handler can reach these */
+        return lw_amd_mode_has(l, LW_AMD_IN_HANDLER) ? lw_scalar(code, count) : LW_NO_VALUE;
     return no_such_register(l, "registers past the last scalar register");
 }
 

@@ -61,7 +61,6 @@ static const struct {
     {"ds_{add,sub}_gs_reg_rtn", graphics},
     {"ds_{gws_,ordered_count}*", lw_amd_no_gds},
     {"s_sendmsghalt", lw_amd_no_message},
-    {"s_rfe_b64", "there is no trap handler to return from"},
     {"s_subvector_loop_{begin,end}", "RDNA3's manual does not define subvector loops"},
 };
 
@@ -84,6 +83,7 @@ void lw_amd_cover(lw_target target, lw_coverage_list *out) {
          true},
         {"s_getreg_b32 of TRAPSTS, *_ALLOC, IB_STS*, PERF_* or FLAT_SCR_*", lw_amd_no_register,
          true},
+        {"s_rfe_b64 outside a trap handler", "there is no trap to return from", true},
         {"s_setreg_* of TRAPSTS", lw_amd_no_register, true},
     };
     const lw_amd_opcode *opcode;

@@ -1,5 +1,6 @@
 /* Hardware registers and messages. */
 #include "isa/amd/lift/rules.h"
+#include "isa/amd/trap.h"
 
 enum {
     MODE = 1,
@@ -10,6 +11,8 @@ enum {
     HW_ID2 = 24,
     SHADER_CYCLES = 29
 };
+
+enum { SCC = 0, PRIV = 5, EXECZ = 9, VCCZ = 10, VALID = 16 }; /* bits of STATUS */
 
 typedef struct register_field {
     unsigned id, first, count;
@@ -38,8 +41,7 @@ static lw_value bit_if_zero(lw_amd_lifter *l, lw_value mask, unsigned bit) {
 
 /* Reads only the registers behind the wanted bits. */
 static lw_value status(lw_amd_lifter *l, uint64_t wanted) {
-    enum { SCC = 0, EXECZ = 9, VCCZ = 10, VALID = 16 };
-    lw_value value = lw_constant(1 << VALID);
+    lw_value value = lw_constant(1 << VALID | lw_amd_mode_has(l, LW_AMD_IN_HANDLER) << PRIV);
     if (wanted >> SCC & 1)
         value = lw_amd_op(l, LW_OR, value, lw_amd_read_register(l, LW_AMD_SCC, 1));
     if (wanted >> EXECZ & 1)
@@ -51,7 +53,9 @@ static lw_value status(lw_amd_lifter *l, uint64_t wanted) {
 
 static lw_value hardware_register(lw_amd_lifter *l, register_field field) {
     switch (field.id) {
-    case MODE: return lw_ir_read(l->ir, lw_scalar(LW_SLOT_MODE, 1));
+    case MODE:
+        return lw_amd_op_by(l, LW_AND, lw_ir_read(l->ir, lw_scalar(LW_SLOT_MODE, 1)),
+                            ~LW_AMD_IN_HANDLER);
     case STATUS: return status(l, lw_low_bits(field.count) << field.first);
     case SH_MEM_BASES: return lw_constant(LW_SHARED_APERTURE | LW_PRIVATE_APERTURE >> 16);
     case HW_ID1: return lw_ir_read(l->ir, lw_scalar(LW_SLOT_WAVE, 1));
@@ -83,6 +87,8 @@ static lw_value set_register(lw_amd_lifter *l) {
     if (field.id == TRAPSTS)
         return refuse(l, "hardware register", field.id, lw_amd_no_register);
     lw_value value = lw_amd_source(l, 0);
+    if (field.id == STATUS && field.first == SCC && lw_amd_mode_has(l, LW_AMD_IN_HANDLER))
+        lw_amd_set_scc(l, lw_amd_op_by(l, LW_AND, value, 1));
     return field.id == MODE ? set_mode(l, field.first, field.count, value) : LW_NO_VALUE;
 }
 
@@ -108,6 +114,18 @@ static lw_value ask(lw_amd_lifter *l) {
     case TRAP_BASE: return lw_constant64(0);
     default: return refuse(l, "message", message, lw_amd_no_message);
     }
+}
+
+void lw_amd_enter_trap(uint32_t slots[LW_SCALAR_SLOTS], unsigned lanes, uint64_t pc, uint8_t id,
+                       uint64_t memory) {
+    uint32_t *ttmp = &slots[LW_AMD_TTMP0];
+    bool no_exec = !(lw_load64(&slots[LW_SLOT_EXEC]) & lw_low_bits(lanes));
+    bool no_vcc = !(lw_load64(&slots[LW_AMD_VCC_LO]) & lw_low_bits(lanes));
+    lw_store64(&ttmp[0], pc | (uint64_t)id << LW_AMD_TRAP_ID_SHIFT);
+    ttmp[12] = slots[LW_AMD_SCC] | 1U << PRIV | (uint32_t)no_exec << EXECZ |
+               (uint32_t)no_vcc << VCCZ | 1U << VALID;
+    lw_store64(&ttmp[14], memory);
+    slots[LW_SLOT_MODE] |= LW_AMD_IN_HANDLER;
 }
 
 const lw_amd_rule lw_amd_state_rules[] = {
