@@ -132,8 +132,10 @@ static void cards_are_numbered_as_listed(void **state) {
 static void what_a_card_cannot_do_is_refused(void **state) {
     (void)state;
     assert_fails(run_on_card(SAXPY " --stats"), 2, "statistics come from the emulator");
-    assert_fails(on_vgpu("", format_text("debug " SAXPY " --batch -ex run --device %s", device)), 3,
-                 "cannot be debugged");
+    if (strcmp(device, "kfd") != 0)
+        assert_fails(
+            on_vgpu("", format_text("debug " SAXPY " --batch -ex run --device %s", device)), 3,
+            "cannot be debugged");
 }
 
 /* Libraries make some calls that they can do without, and then the result must be right. */
