@@ -1,4 +1,5 @@
 /* One tiled matrix multiply in two instruction sets. */
+#include <math.h>
 #include <stdio.h>
 
 #include "bench.h"
@@ -18,14 +19,19 @@ static double instruction_rate(const char *example) {
                                  "--arg=n=u32:768",
                                  "--expect=c=f32x768x768:0,1152,2304,3456",
                                  NULL};
-    double seconds = measure_process(words, "printed", REPEATS).seconds;
+    double seconds = measure_process(words, "printed", 1).seconds;
     const char *steps = strstr((const char *)read_bytes("printed").data, "\"steps\":");
     assert_non_null(steps);
     return strtod(strchr(steps, ':') + 1, NULL) / seconds / 1e6;
 }
 
+/* The two take turns, so that a busy spell slows both. */
 void bench_apple(void) {
-    double amd = instruction_rate("matmul.s"), apple = instruction_rate("apple/matmul.s");
+    double amd = 0, apple = 0;
+    for (int i = 0; i < 2 * REPEATS; i++) {
+        amd = fmax(amd, instruction_rate("matmul.s"));
+        apple = fmax(apple, instruction_rate("apple/matmul.s"));
+    }
     printf("%-8s %6.1f million wave instructions a second, RDNA3 %.1f, ratio %.2f\n", "apple",
            apple, amd, apple / amd);
 }
