@@ -143,8 +143,8 @@ static void each_instruction_has_its_line(void **state) {
                                                        " s_nop 5\n"
                                                        ".endr\n",
                                                        library));
-    const lw_line rows[] = {{0, 0, 6, 5},   {4, 0, 3, 3},  {8, 0, 4, 3},  {16, 0, 9, 2},
-                            {20, 0, 10, 2}, {24, 0, 9, 2}, {28, 0, 10, 2}};
+    const lw_line rows[] = {{0, 0, 6, 5},  {4, 0, 7, 5},   {4, 0, 3, 3},  {8, 0, 4, 3},
+                            {16, 0, 9, 2}, {20, 0, 10, 2}, {24, 0, 9, 2}, {28, 0, 10, 2}};
     assert_int_equal(program->sections.items[0].lines.count, LW_COUNT(rows));
     assert_memory_equal(program->sections.items[0].lines.items, rows, sizeof rows);
     lw_program_destroy(program);
