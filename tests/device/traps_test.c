@@ -45,7 +45,8 @@ static const char script[] =
     "break meet\ncontinue\nstepi\nprint tile\nset tile[64] = 1000\nprint private[1]\nlane 5\n"
     "print private[1]\nset private[1] = 500\nwave 1\nprint v2\ndelete 2\n"
     "break store if group == 2\ncontinue\nprint out\nprint v40\nprint vcc_lo\nprint/x exec\n"
-    "set v40[3] = 9000\nset m0 = 5\nset exec_lo = 0xff\nset out[100] = 7\nnext\n"
+    "set v40[3] = 9000\nset m0 = 5\nset exec_lo = 0xff\nprint out[100]\nset out[100] = 7\nprint "
+    "out[100]\nnext\n"
     "continue\ndelete 3\ngroup 3\nprint v0\nprint thread\ncontinue\nprint out\n";
 
 static const char *debug_on(const char *device, const char *options) {

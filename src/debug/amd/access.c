@@ -89,6 +89,26 @@ static bool access_pc(const lw_parked_group *group, const lw_location *location,
     return true;
 }
 
+/* `room` is how many bytes there are from the location's first. */
+static bool copy_ahead(lw_parked_group *group, lw_location flat, uint64_t room, uint8_t *bytes,
+                       bool write) {
+    if (write)
+        group->read_ahead.size = 0;
+    if (write || flat.size > LW_MAILBOX_CHUNK)
+        return lw_parked_copy(group, &flat, bytes, write) == LW_OK;
+    if (!fits(flat.address - group->read_ahead.address, flat.size, group->read_ahead.size)) {
+        lw_location more = flat;
+        more.size = (uint32_t)LW_MIN(room, (uint64_t)LW_MAILBOX_CHUNK);
+        group->read_ahead.size = 0;
+        if (lw_parked_copy(group, &more, group->read_ahead.bytes, false) != LW_OK)
+            return false;
+        group->read_ahead.address = more.address;
+        group->read_ahead.size = more.size;
+    }
+    return move(group->read_ahead.bytes + (flat.address - group->read_ahead.address), bytes,
+                flat.size, false);
+}
+
 /* While waves run, the card's caches may hold newer bytes than the host can see. */
 static bool access_global(lw_parked_group *group, const lw_location *location, uint8_t *bytes,
                           bool write) {
@@ -114,7 +134,8 @@ static bool access_global(lw_parked_group *group, const lw_location *location, u
     }
     if (!host)
         return false;
-    return group->parked ? lw_parked_copy(group, &flat, bytes, write) == LW_OK
+    uint64_t room = buffer ? buffer->address + buffer->size - flat.address : flat.size;
+    return group->parked ? copy_ahead(group, flat, room, bytes, write)
                          : move(host, bytes, flat.size, write);
 }
 
@@ -139,6 +160,8 @@ bool lw_parked_access(lw_parked_group *group, const lw_location *location, uint8
               shared ? group->grid.shared_bytes : group->grid.private_bytes))
         return false;
     const lw_mailbox *mailbox = lw_parked_mailbox(group, place.wave.wave);
+    uint64_t room = group->grid.shared_bytes - place.address;
     place.address += (uint64_t)(shared ? mailbox->shared_base : mailbox->private_base) << 32;
-    return lw_parked_copy(group, &place, bytes, write) == LW_OK;
+    return shared ? copy_ahead(group, place, room, bytes, write)
+                  : lw_parked_copy(group, &place, bytes, write) == LW_OK;
 }

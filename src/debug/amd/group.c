@@ -159,6 +159,7 @@ static void disguise(const lw_parked_group *group, lw_mailbox *mailbox) {
 }
 
 lw_status lw_parked_start(lw_parked_group *group, uint64_t number) {
+    group->read_ahead.size = 0;
     lw_grid one = group->grid;
     for (unsigned axis = 0; axis < 3; axis++) {
         group->id[axis] = (uint32_t)(number % one.groups[axis]);
@@ -180,6 +181,7 @@ lw_status lw_parked_start(lw_parked_group *group, uint64_t number) {
 
 lw_status lw_parked_run(lw_parked_group *group, uint32_t wave, uint8_t *trap) {
     lw_mailbox *mailbox = lw_parked_mailbox(group, wave);
+    group->read_ahead.size = 0;
     give_order(mailbox, RESUME);
     lw_status status = await(group, mailbox);
     *trap = (uint8_t)(mailbox->pc >> LW_AMD_TRAP_ID_SHIFT);

@@ -34,6 +34,14 @@ typedef struct lw_parked_group {
     uint32_t wave_count, vector_count;
     uint32_t id[3];
     bool open, parked;
+
+    /* Fronts read buffers an element at a time, and each copy is a round trip. These bytes hold
+     * until a wave runs or something is written. */
+    struct {
+        uint64_t address;
+        uint32_t size;
+        uint8_t bytes[LW_MAILBOX_CHUNK];
+    } read_ahead;
 } lw_parked_group;
 
 extern const char lw_trap_handler_source[];
