@@ -1,5 +1,5 @@
-// A 9 x 9 weighted blur that clamps at the image's edges.
-// run: --groups 32,512 --threads 64,4 --arg out=f32[2048,2048] --arg in=f32[2048,2048]:random --arg radius=i32:4
+// A 13 x 13 weighted blur that clamps at the image's edges.
+// run: --groups 32,512 --threads 64,4 --arg out=f32[2048,2048] --arg in=f32[2048,2048]:random --arg radius=i32:6
 kernel void stencil(global float *out, global const float *in, int radius) {
     int x = get_global_id(0), y = get_global_id(1);
     int width = get_global_size(0), height = get_global_size(1);
