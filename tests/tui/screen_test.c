@@ -223,9 +223,11 @@ static void draws_without_colour(void **state) {
 static void needs_a_terminal(void **state) {
     (void)state;
     write_text("k.s", painter);
+    /* ncurses has no way to free what a failed start allocates. */
+    write_text("leaks", "leak:new_prescr\n");
     start_terminal(80, 24,
                    "lanewise debug --tui k.s | cat; lanewise debug --tui k.s --save image=-;"
-                   "TERM=none lanewise debug --tui k.s");
+                   "LSAN_OPTIONS=suppressions=leaks TERM=none lanewise debug --tui k.s");
     await("cannot both write");
     await("needs a terminal");
     await("does not know the terminal");
