@@ -47,9 +47,7 @@ def contents():
         assert_same(pattern, np.tile([1, 2, 3], (30000, 1)).astype(dtype))
         assert_same(saved([f"{name}[50000]:random:2"])[0], again)
         assert np.mean(noise == other) < 0.01
-        span = (
-            (0, 1) if dtype.kind == "f" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
-        )
+        span = (0, 1) if dtype.kind == "f" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
         counts, _ = np.histogram(noise.astype(float), 4, np.array(span, float))
         assert counts.sum() == 50000 and counts.min() > 12000, counts
 
@@ -59,14 +57,14 @@ def files():
     for dtype in TYPES.values():
         arrays = []
         for shape in [(), (0,), (5,), (3, 70, 90)]:
-            for byte_order, order, version in zip("<>><", "CCFF", (1, 2, 3, 1)):
+            for byte_order, order, version in zip("<>><", "CCFF", (1, 2, 3, 1), strict=True):
                 array = np.asarray(generator.uniform(0, 127, shape)).astype(dtype)
                 stored = np.asarray(array, dtype.newbyteorder(byte_order), order)
                 with open(f"in{len(arrays)}.npy", "wb") as file:
                     np.lib.format.write_array(file, stored, (version, 0))
                 arrays.append(array)
         results = saved([f"@in{i}.npy" for i in range(len(arrays))])
-        for result, array in zip(results, arrays):
+        for result, array in zip(results, arrays, strict=True):
             assert_same(result, array)
     np.save("truths.npy", [True, False])
     assert_same(saved(["@truths.npy"])[0], np.array([1, 0], np.uint8))

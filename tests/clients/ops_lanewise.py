@@ -1,10 +1,9 @@
 """A tinygrad device: its own LLVM back end compiles for gfx1100, and lanewise runs the result."""
 
 import numpy as np
+from launch import launch
 from tinygrad.device import Allocator, Compiled, Program
 from tinygrad.renderer.llvmir import AMDLLVMRenderer
-
-from launch import launch
 
 listings = []
 

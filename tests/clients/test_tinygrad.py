@@ -5,9 +5,8 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-from numpy.testing import assert_allclose, assert_array_equal
-
 import reference
+from numpy.testing import assert_allclose, assert_array_equal
 from reference import integers, normal
 
 # tinygrad reads these when it is imported, and finds a device by its module's name.

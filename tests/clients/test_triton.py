@@ -1,15 +1,14 @@
 import unittest
 
 import numpy as np
+import reference
 import triton
 import triton.language as tl
+from launch import launch
 from numpy.testing import assert_allclose, assert_array_equal
+from reference import integers, normal
 from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource
-
-import reference
-from launch import launch
-from reference import integers, normal
 
 TYPES = {"float16": "fp16", "float32": "fp32", "int8": "i8", "int32": "i32"}
 

@@ -12,9 +12,8 @@ import sys
 import tempfile
 import unittest
 
-from selenium.webdriver import ActionChains, Keys
-
 from browser import DESKTOP, PHONE, Browser
+from selenium.webdriver import ActionChains, Keys
 
 BUILD = pathlib.Path(sys.argv.pop(1)).resolve()
 SITE = BUILD / "playground" / "site"
