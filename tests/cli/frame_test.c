@@ -10,8 +10,7 @@ static void help_and_version(void **state) {
     assert_contains(run_ok("lanewise run --help").out, "--groups X[,Y,Z]");
     assert_string_equal(run_ok("lanewise help run").out, run_ok("lanewise run -h").out);
     assert_refused("", 2, "usage: lanewise COMMAND");
-    /* This loads whatever Vulkan drivers the machine has, and some of those leak. */
-    assert_contains(run_ok("ASAN_OPTIONS=detect_leaks=0 lanewise devices").out, lw_vector_path(0));
+    assert_contains(run_ok("lanewise devices").out, lw_vector_path(0));
 }
 
 static void mistakes_in_usage_are_named(void **state) {
